@@ -1,0 +1,30 @@
+//! From bytes to text.
+
+use encoding_rs::{Encoding, UTF_8};
+use joinwise_model::{Invalid, Source, Span};
+use quick_xml::events::Event;
+
+/// The text, and the first place where the bytes are not what their encoding allows.
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> (Source, Option<Invalid>) {
+    let (text, encoding, is_malformed) = declared_encoding(bytes).unwrap_or(UTF_8).decode(bytes);
+    let mut source = Source::new(name, text);
+    source.encoding = encoding;
+    source.has_byte_order_mark = Encoding::for_bom(bytes).is_some();
+    let fault = is_malformed.then(|| {
+        let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        Invalid::syntax(
+            Span::at(offset),
+            format!("the text is not valid {}", encoding.name()),
+        )
+        .with_help("save the file as UTF-8")
+    });
+    (source, fault)
+}
+
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    match quick_xml::Reader::from_reader(bytes.trim_ascii_start()).read_event() {
+        // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+        Ok(Event::Decl(declaration)) => Some(declaration.encoder()?.output_encoding()),
+        _ => None,
+    }
+}

@@ -1,0 +1,16 @@
+//! One module per language: it reads the language, translates it to a net, and writes it.
+//!
+//! Internal to joinwise: nothing here is a stable interface.
+
+pub mod bpmn;
+mod decode;
+pub mod graph;
+pub mod limits;
+pub mod pnml;
+mod read;
+pub mod tpn;
+pub mod uml;
+pub mod xml;
+pub mod xrl;
+
+pub use read::{ReadOptions, Reading, Rejection, read, read_source};

@@ -1,0 +1,15 @@
+//! PNML.
+
+use std::sync::Arc;
+
+use joinwise_model::Source;
+
+use crate::ReadOptions;
+
+pub(crate) fn read(
+    _: &Arc<Source>,
+    _: crate::xml::Node<'_>,
+    _: &ReadOptions,
+) -> Result<crate::read::Models, crate::read::Refusal> {
+    todo!()
+}

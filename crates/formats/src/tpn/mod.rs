@@ -1,0 +1,14 @@
+//! Woflan's `.tpn`.
+
+use std::sync::Arc;
+
+use joinwise_model::Source;
+
+use crate::ReadOptions;
+
+pub(crate) fn read(
+    _: &Arc<Source>,
+    _: &ReadOptions,
+) -> Result<joinwise_model::Model, crate::read::Refusal> {
+    todo!()
+}

@@ -1,0 +1,1 @@
+//! A soundness analyzer for workflows.

@@ -1,0 +1,79 @@
+//! What `explain` adds to a report.
+
+use crate::{ElementId, Kind};
+
+#[derive(Clone, Debug, Default)]
+pub struct Explanation {
+    /// Smallest first. Each was applied, and the edited model checked to be sound.
+    pub repairs: Vec<Repair>,
+    pub structure: Option<Structure>,
+    pub graph: Option<GraphDiagnosis>,
+    /// What a limit cut short, or what does not apply to this model.
+    pub undecided: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Repair {
+    /// An instruction in the model's own names.
+    pub description: String,
+    pub edits: Vec<Edit>,
+    /// The elements to highlight.
+    pub elements: Vec<ElementId>,
+    /// The whole source text after the edits.
+    pub repaired_text: String,
+}
+
+/// One change, as the JSON report shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    /// Such as `change_kind` or `add_arc`.
+    pub action: &'static str,
+    /// Named arguments, with the ids of the user's file.
+    pub arguments: Vec<(&'static str, String)>,
+}
+
+/// Woflan's structural diagnosis of a net. A property holds when its list is empty.
+#[derive(Clone, Debug, Default)]
+pub struct Structure {
+    pub non_free_choice_clusters: Vec<Vec<ElementId>>,
+    /// A choice at a place whose branches meet at a transition.
+    pub place_transition_handles: Vec<(ElementId, ElementId)>,
+    /// A split at a transition whose branches meet at a place.
+    pub transition_place_handles: Vec<(ElementId, ElementId)>,
+    /// The places of each S-component that was found.
+    pub s_components: Vec<Vec<ElementId>>,
+    pub places_outside_s_components: Vec<ElementId>,
+    pub places_outside_invariants: Vec<ElementId>,
+    pub unbounded_places: Vec<ElementId>,
+    pub non_live_transitions: Vec<ElementId>,
+}
+
+/// The diagnosis of a loop-free graph by its instances.
+#[derive(Clone, Debug, Default)]
+pub struct GraphDiagnosis {
+    pub strongly_correct: bool,
+    pub weakly_correct: bool,
+    pub well_behaved: bool,
+    /// The active edges of an instance with no faulty join.
+    pub correct_instance: Option<Vec<(ElementId, ElementId)>>,
+    pub joins: Vec<FaultyJoin>,
+    pub pairs: Vec<CorrespondingPair>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FaultyJoin {
+    pub join: ElementId,
+    /// A deadlock or a lack of synchronization.
+    pub fault: Kind,
+    pub is_root_cause: bool,
+    /// The active edges of an instance that shows it.
+    pub instance: Vec<(ElementId, ElementId)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CorrespondingPair {
+    pub split: ElementId,
+    pub join: ElementId,
+    pub is_strong: bool,
+    pub is_proper: bool,
+}

@@ -1,0 +1,205 @@
+//! One thing to tell the user about a model.
+
+use joinwise_net::{Run, TransitionId};
+
+use crate::{ElementId, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+macro_rules! kinds {
+    ($($variant:ident $name:literal $summary:literal,)*) => {
+        /// The names are part of the JSON report, so none is ever changed.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Kind {
+            $(#[doc = $summary] $variant,)*
+        }
+
+        impl Kind {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            pub fn summary(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $summary,)*
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    Deadlock "deadlock" "A case gets stuck before it completes.",
+    Livelock "livelock" "A case can go on, but can no longer complete.",
+    ImproperCompletion "improper_completion" "A case completes with work left behind.",
+    Unbounded "unbounded" "A loop gains tokens without limit.",
+    DeadTransition "dead_transition" "A task, activity or transition can never run.",
+    LackOfSynchronization "lack_of_synchronization" "Parallel branches merge without being joined.",
+    NotWorkflowNet "not_workflow_net" "The model lacks one start, one end, or a path between them.",
+    Syntax "syntax" "The file departs from its format.",
+    Limit "limit" "A limit on time, memory or size was reached.",
+    IgnoredMarking "ignored_marking" "The stored marking is not the one that the check starts from.",
+    IgnoredFlow "ignored_flow" "A flow is left out, or read otherwise than it is drawn.",
+    RepeatedEnd "repeated_end" "One case can reach an end event twice.",
+    UnreadMessage "unread_message" "A case can end with a message unread.",
+    Termination "termination" "Whether every run of a model with loops ends.",
+    Structure "structure" "A pattern in the model's structure that often goes with a fault.",
+    Formula "formula" "A formula or business rule does not hold.",
+}
+
+/// A place in the source that a finding points at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention {
+    pub site: Site,
+    /// A few words to print under the excerpt; may be empty.
+    pub note: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Site {
+    Element(ElementId),
+    /// Text that is no element of the table, as in a file that could not be read.
+    Text(Span),
+}
+
+/// A run of the model's net that shows a finding.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Witness {
+    /// From one of [`Model::starts`](crate::Model::starts).
+    pub run: Run,
+    /// Can be repeated for ever after `run`; empty if the finding needs none.
+    pub cycle: Vec<TransitionId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub kind: Kind,
+    pub severity: Severity,
+    /// One plain sentence in the model's own names: lower case first, no full stop.
+    pub message: String,
+    /// The one to look at comes first.
+    pub mentions: Vec<Mention>,
+    /// Further sentences: what else is stuck, what follows from it.
+    pub details: Vec<String>,
+    /// What to do about it.
+    pub help: Option<String>,
+    pub witness: Option<Witness>,
+}
+
+impl Finding {
+    pub fn new(severity: Severity, kind: Kind, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            severity,
+            message: message.into(),
+            mentions: Vec::new(),
+            details: Vec::new(),
+            help: None,
+            witness: None,
+        }
+    }
+
+    pub fn error(kind: Kind, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, kind, message)
+    }
+
+    pub fn warning(kind: Kind, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, kind, message)
+    }
+
+    pub fn note(kind: Kind, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, kind, message)
+    }
+
+    pub fn on(self, element: ElementId, note: impl Into<String>) -> Self {
+        self.mentioning(Site::Element(element), note.into())
+    }
+
+    pub fn at(self, span: Span, note: impl Into<String>) -> Self {
+        self.mentioning(Site::Text(span), note.into())
+    }
+
+    pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
+        self.details.push(detail.into());
+        self
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn with_run(mut self, run: Run) -> Self {
+        self.witness = Some(Witness {
+            run,
+            cycle: Vec::new(),
+        });
+        self
+    }
+
+    pub fn elements(&self) -> impl Iterator<Item = ElementId> + '_ {
+        self.mentions
+            .iter()
+            .filter_map(|mention| match mention.site {
+                Site::Element(element) => Some(element),
+                Site::Text(_) => None,
+            })
+    }
+
+    fn mentioning(mut self, site: Site, note: String) -> Self {
+        self.mentions.push(Mention { site, note });
+        self
+    }
+}
+
+/// Why input cannot be read. It has no model, so its finding points at text, never at elements.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invalid(pub Box<Finding>);
+
+impl Invalid {
+    pub fn syntax(span: Span, message: impl Into<String>) -> Self {
+        Finding::error(Kind::Syntax, message).at(span, "").into()
+    }
+
+    /// The input is past one of the stated limits, which `message` names.
+    pub fn too_large(span: Span, message: impl Into<String>) -> Self {
+        Finding::error(Kind::Limit, message).at(span, "").into()
+    }
+
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        self.0.with_help(help).into()
+    }
+}
+
+impl From<Finding> for Invalid {
+    fn from(finding: Finding) -> Self {
+        Self(Box::new(finding))
+    }
+}
+
+/// Something that the translation approximates or leaves out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assumption {
+    /// Worded as a finding's message is; true of each of the elements.
+    pub message: String,
+    pub elements: Vec<ElementId>,
+}

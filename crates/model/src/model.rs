@@ -1,0 +1,139 @@
+//! A model that has been read and translated.
+
+use std::sync::Arc;
+
+use joinwise_net::{Goal, Marking, Method, Net};
+
+use crate::{Assumption, ElementId, Elements, Finding, Origins, Probe, Source, wording};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    Pnml,
+    Tpn,
+    Xrl,
+    GraphJson,
+    GraphDot,
+    Bpmn,
+    Uml,
+}
+
+impl Language {
+    /// The user wrote the net itself, so places and transitions are the model's own names.
+    pub fn is_net(self) -> bool {
+        matches!(self, Self::Pnml | Self::Tpn)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notion {
+    Classical,
+    Extended,
+    Graph,
+    Bpmn,
+    Uml,
+}
+
+impl Notion {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Classical => "classical",
+            Self::Extended => "extended",
+            Self::Graph => "graph",
+            Self::Bpmn => "bpmn",
+            Self::Uml => "uml",
+        }
+    }
+}
+
+/// A verdict that a reader proved from the text alone: sound exactly when `faults` is empty.
+#[derive(Clone, Debug)]
+pub struct Settled {
+    pub method: Method,
+    pub faults: Vec<Finding>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub name: String,
+    pub language: Language,
+    pub notion: Notion,
+    pub source: Arc<Source>,
+    pub elements: Elements,
+    pub net: Net,
+    pub origins: Origins,
+    /// The error says why no notion of soundness applies; such a net can still be explored.
+    ///
+    /// A group of `must_fire` stands for the element that its transitions originate from, so no
+    /// group is empty.
+    pub goal: Result<Goal, Box<Finding>>,
+    /// The tokens that a net's file stores, if it stores any.
+    pub stored_marking: Option<Marking>,
+    pub settled: Option<Settled>,
+    /// Warnings and notes from reading.
+    pub remarks: Vec<Finding>,
+    pub assumptions: Vec<Assumption>,
+    pub probes: Vec<Probe>,
+    /// Elements that can make the state space infinite, for the message of an `unknown`.
+    pub sources_of_growth: Vec<ElementId>,
+}
+
+impl Model {
+    /// A model with no remarks yet.
+    pub fn new(
+        name: String,
+        (language, notion): (Language, Notion),
+        source: &Arc<Source>,
+        elements: Elements,
+        (net, origins): (Net, Origins),
+        goal: Result<Goal, Box<Finding>>,
+    ) -> Self {
+        Self {
+            name,
+            language,
+            notion,
+            source: Arc::clone(source),
+            elements,
+            net,
+            origins,
+            goal,
+            stored_marking: None,
+            settled: None,
+            remarks: Vec::new(),
+            assumptions: Vec::new(),
+            probes: Vec::new(),
+            sources_of_growth: Vec::new(),
+        }
+    }
+
+    /// The markings that witnesses start from: the goal's, or else the stored one.
+    pub fn starts(&self) -> Vec<Marking> {
+        match (&self.goal, &self.stored_marking) {
+            (Ok(goal), _) => goal.starts.clone(),
+            (Err(_), Some(stored)) => vec![stored.clone()],
+            (Err(_), None) => vec![Marking::empty(self.net.place_count())],
+        }
+    }
+
+    /// Makes the stored marking the start, as `explore` and `query` take it. The note says so where
+    /// a net stores none.
+    pub fn start_from_stored_marking(&mut self) -> Option<&'static str> {
+        match (&mut self.goal, &self.stored_marking) {
+            (Ok(goal), Some(stored)) => goal.starts = vec![stored.clone()],
+            (Ok(_), None) if self.language.is_net() => {
+                return Some("the net stores no token, so it starts with one in its source");
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// "the parallel gateway 'Ship'", or "the wait_all on line 12".
+    pub fn describe(&self, element: ElementId) -> String {
+        wording::describe(&self.elements, &self.source, element)
+    }
+
+    /// "'Ship'", or as [`Model::describe`] where the element has no name.
+    pub fn quote(&self, element: ElementId) -> String {
+        wording::quote_element(&self.elements, &self.source, element)
+    }
+}

@@ -1,0 +1,32 @@
+//! Side questions that a translator asks of its net. They never change the verdict.
+
+use joinwise_net::{PlaceId, TransitionId};
+
+use crate::{Assumption, Finding};
+
+/// The report gains `remark` when `question` is proved true of a sound model.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub question: Question,
+    pub remark: Remark,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Question {
+    /// None of these ever fires.
+    NeverFires(Vec<TransitionId>),
+    /// One of these fires in some run.
+    CanFire(Vec<TransitionId>),
+    /// Some run fires two of these, or one twice.
+    CanFireTwice(Vec<TransitionId>),
+    /// Some final marking has a token here.
+    LeftMarked(PlaceId),
+    EveryRunEnds,
+    SomeRunIsEndless,
+}
+
+#[derive(Clone, Debug)]
+pub enum Remark {
+    Finding(Finding),
+    Assumption(Assumption),
+}

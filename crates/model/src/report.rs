@@ -1,0 +1,100 @@
+//! Everything that is known about one model, ready to print in any format.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use joinwise_net::{Method, Properties};
+
+use crate::{Assumption, Explanation, Finding, Model, Site, Source, Span, Witness};
+
+/// Ordered by precedence: the verdict on several models is the least of theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Invalid,
+    Unsound,
+    Unknown,
+    Sound,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Invalid => "invalid",
+            Self::Unsound => "unsound",
+            Self::Unknown => "unknown",
+            Self::Sound => "sound",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// The path as the user gave it.
+    pub file: String,
+    /// `None` if the file could not be opened or decoded.
+    pub source: Option<Arc<Source>>,
+    /// `None` if the text could not be read as a model.
+    pub model: Option<Arc<Model>>,
+    pub verdict: Verdict,
+    pub method: Option<Method>,
+    pub properties: Properties,
+    /// Errors first, the root cause first among them.
+    pub findings: Vec<Finding>,
+    pub assumptions: Vec<Assumption>,
+    pub states: u64,
+    pub elapsed: Duration,
+    /// Only from `explain`.
+    pub explanation: Option<Explanation>,
+    /// Only from `query`, where the verdict is theirs taken together.
+    pub formulas: Vec<FormulaAnswer>,
+}
+
+impl Report {
+    /// A report with nothing in it yet.
+    pub fn new(file: impl Into<String>, verdict: Verdict) -> Self {
+        Self {
+            file: file.into(),
+            source: None,
+            model: None,
+            verdict,
+            method: None,
+            properties: Properties::default(),
+            findings: Vec::new(),
+            assumptions: Vec::new(),
+            states: 0,
+            elapsed: Duration::ZERO,
+            explanation: None,
+            formulas: Vec::new(),
+        }
+    }
+
+    /// A report on `model`, with its assumptions and no finding yet.
+    pub fn on(model: &Arc<Model>, verdict: Verdict) -> Self {
+        Self {
+            source: Some(Arc::clone(&model.source)),
+            model: Some(Arc::clone(model)),
+            assumptions: model.assumptions.clone(),
+            ..Self::new(&model.source.name, verdict)
+        }
+    }
+
+    /// The text to underline for a site of one of its findings.
+    pub fn span_of(&self, site: Site) -> Option<Span> {
+        match site {
+            Site::Element(element) => Some(self.model.as_ref()?.elements[element].head),
+            Site::Text(span) => Some(span),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct FormulaAnswer {
+    /// Its name in a formula file.
+    pub name: Option<String>,
+    pub formula: String,
+    /// `None` if a limit was reached.
+    pub holds: Option<bool>,
+    /// A counterexample, or a witness of a true existential formula.
+    pub witness: Option<Witness>,
+    pub notes: Vec<String>,
+}

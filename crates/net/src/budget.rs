@@ -1,0 +1,135 @@
+//! The time, memory and number of states that an analysis may spend.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// Why an analysis stopped short of an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Limit {
+    #[error("the time limit was reached")]
+    Time,
+    #[error("the memory limit was reached")]
+    Memory,
+    #[error("the limit on stored states was reached")]
+    States,
+    #[error("a place would hold more than 4,294,967,295 tokens")]
+    Tokens,
+    #[error("the check was interrupted")]
+    Interrupted,
+    /// Tokens gather in this place without bound, which the goal allows.
+    #[error("the state space is infinite")]
+    Infinite(crate::PlaceId),
+    #[error("no fault within {0} steps")]
+    Steps(u32),
+}
+
+/// What a running search and its caller share.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// The markings stored by the search now running.
+    pub states: AtomicU64,
+    pub interrupted: AtomicBool,
+}
+
+/// Limits for one model. Every loop that can run long calls [`Budget::check`].
+///
+/// Threads are not part of it: a search uses the rayon pool that it runs in.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    started: Instant,
+    timeout: Option<Duration>,
+    memory_ceiling: Option<usize>,
+    max_states: u64,
+    progress: Arc<Progress>,
+    next_memory_sample: Arc<AtomicU64>,
+}
+
+/// Asking the system for the resident size takes microseconds, too long for every check.
+const MEMORY_SAMPLE_MICROS: u64 = 2_000;
+
+impl Budget {
+    pub fn unlimited() -> Self {
+        Self {
+            started: Instant::now(),
+            timeout: None,
+            memory_ceiling: None,
+            max_states: u64::MAX,
+            progress: Arc::default(),
+            next_memory_sample: Arc::new(AtomicU64::new(MEMORY_SAMPLE_MICROS)),
+        }
+    }
+
+    /// Counts from the moment the budget was made.
+    pub fn with_timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
+        self
+    }
+
+    /// Bounds the resident size of the whole process, so that parallel checks share one limit.
+    pub fn with_memory_ceiling(mut self, bytes: usize) -> Self {
+        self.memory_ceiling = Some(bytes);
+        self
+    }
+
+    pub fn with_progress(mut self, progress: Arc<Progress>) -> Self {
+        self.progress = progress;
+        self
+    }
+
+    /// The same budget, for a search that gives up past `states` markings. Unlike a slice of time,
+    /// this ends the same way on every run.
+    pub fn capped(&self, states: u64) -> Self {
+        Self {
+            max_states: self.max_states.min(states),
+            ..self.clone()
+        }
+    }
+
+    pub fn max_states(&self) -> u64 {
+        self.max_states
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Costs about as much as reading the clock; call it at least every few milliseconds.
+    pub fn check(&self) -> Result<(), Limit> {
+        if self.progress.interrupted.load(Relaxed) {
+            return Err(Limit::Interrupted);
+        }
+        let elapsed = self.elapsed();
+        if self.timeout.is_some_and(|timeout| elapsed > timeout) {
+            return Err(Limit::Time);
+        }
+        let now = elapsed.as_micros() as u64;
+        if now >= self.next_memory_sample.load(Relaxed) {
+            self.check_room_for(0)?;
+            self.next_memory_sample
+                .store(now + MEMORY_SAMPLE_MICROS, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// [`Budget::check`], for a search that has stored `states` markings so far.
+    pub fn check_states(&self, states: u64) -> Result<(), Limit> {
+        self.progress.states.store(states, Relaxed);
+        if states > self.max_states {
+            return Err(Limit::States);
+        }
+        self.check()
+    }
+
+    /// Call this before an allocation of a megabyte or more.
+    pub fn check_room_for(&self, bytes: usize) -> Result<(), Limit> {
+        let Some(ceiling) = self.memory_ceiling else {
+            return Ok(());
+        };
+        let resident = memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem);
+        if resident.saturating_add(bytes) > ceiling {
+            return Err(Limit::Memory);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,210 @@
+//! The net and its firing rule.
+
+use std::ops::{Index, IndexMut};
+
+use crate::{Limit, Marking, Tokens, Transition, index_type};
+
+index_type!(
+    /// A place of one [`Net`].
+    PlaceId
+);
+index_type!(
+    /// A transition of one [`Net`].
+    TransitionId
+);
+
+/// A place/transition net with weights, capacities, and read, inhibitor and reset arcs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Net {
+    capacities: Vec<Option<Tokens>>,
+    transitions: Vec<Transition>,
+    neighbours: Vec<Neighbours>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Neighbours {
+    producers: Vec<TransitionId>,
+    consumers: Vec<TransitionId>,
+    readers: Vec<TransitionId>,
+    inhibited: Vec<TransitionId>,
+    resetters: Vec<TransitionId>,
+}
+
+impl Net {
+    pub fn place_count(&self) -> usize {
+        self.capacities.len()
+    }
+
+    pub fn transition_count(&self) -> usize {
+        self.transitions.len()
+    }
+
+    pub fn places(&self) -> impl DoubleEndedIterator<Item = PlaceId> + Clone + use<> {
+        (0..self.place_count()).map(PlaceId::new)
+    }
+
+    pub fn transitions(&self) -> impl DoubleEndedIterator<Item = TransitionId> + Clone + use<> {
+        (0..self.transition_count()).map(TransitionId::new)
+    }
+
+    /// A transition is disabled if firing it would leave more than this in the place.
+    pub fn capacity(&self, place: PlaceId) -> Option<Tokens> {
+        self.capacities[place.index()]
+    }
+
+    pub fn producers(&self, place: PlaceId) -> &[TransitionId] {
+        &self.neighbours[place.index()].producers
+    }
+
+    pub fn consumers(&self, place: PlaceId) -> &[TransitionId] {
+        &self.neighbours[place.index()].consumers
+    }
+
+    pub fn readers(&self, place: PlaceId) -> &[TransitionId] {
+        &self.neighbours[place.index()].readers
+    }
+
+    /// The transitions that tokens in `place` hold back.
+    pub fn inhibited(&self, place: PlaceId) -> &[TransitionId] {
+        &self.neighbours[place.index()].inhibited
+    }
+
+    pub fn resetters(&self, place: PlaceId) -> &[TransitionId] {
+        &self.neighbours[place.index()].resetters
+    }
+
+    /// No inhibitor arc, reset arc or capacity: extra tokens never change what a run does.
+    pub fn is_plain(&self) -> bool {
+        let is_plain = |arcs: &Transition| arcs.inhibitors.is_empty() && arcs.resets.is_empty();
+        self.capacities.iter().all(Option::is_none) && self.transitions.iter().all(is_plain)
+    }
+
+    pub fn is_enabled(&self, marking: &Marking, transition: TransitionId) -> bool {
+        let arcs = &self[transition];
+        let fits = |&(place, weight): &(PlaceId, Tokens)| {
+            self.capacity(place).is_none_or(|capacity| {
+                let kept = if arcs.resets.contains(&place) {
+                    0
+                } else {
+                    marking[place] - arcs.takes(place)
+                };
+                kept.checked_add(weight).is_some_and(|sum| sum <= capacity)
+            })
+        };
+        arcs.needs().all(|(place, weight)| marking[place] >= weight)
+            && arcs
+                .inhibitors
+                .iter()
+                .all(|&(place, weight)| marking[place] < weight)
+            && arcs.outputs.iter().all(fits)
+    }
+
+    pub fn enabled<'a>(&'a self, marking: &'a Marking) -> impl Iterator<Item = TransitionId> + 'a {
+        self.transitions()
+            .filter(|&transition| self.is_enabled(marking, transition))
+    }
+
+    /// Fires an enabled transition. After an overflow the marking is of no further use.
+    pub fn fire(&self, marking: &mut Marking, transition: TransitionId) -> Result<(), Limit> {
+        let arcs = &self[transition];
+        for &(place, weight) in &arcs.inputs {
+            marking[place] -= weight;
+        }
+        for &place in &arcs.resets {
+            marking[place] = 0;
+        }
+        for &(place, weight) in &arcs.outputs {
+            marking[place] = marking[place].checked_add(weight).ok_or(Limit::Tokens)?;
+        }
+        Ok(())
+    }
+
+    /// A copy to extend, with the same ids.
+    pub fn to_builder(&self) -> NetBuilder {
+        NetBuilder {
+            capacities: self.capacities.clone(),
+            transitions: self.transitions.clone(),
+        }
+    }
+}
+
+impl Index<TransitionId> for Net {
+    type Output = Transition;
+
+    #[inline]
+    fn index(&self, transition: TransitionId) -> &Transition {
+        &self.transitions[transition.index()]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct NetBuilder {
+    capacities: Vec<Option<Tokens>>,
+    transitions: Vec<Transition>,
+}
+
+impl NetBuilder {
+    pub fn place(&mut self) -> PlaceId {
+        self.capacities.push(None);
+        PlaceId::new(self.capacities.len() - 1)
+    }
+
+    pub fn set_capacity(&mut self, place: PlaceId, capacity: Option<Tokens>) {
+        self.capacities[place.index()] = capacity;
+    }
+
+    pub fn transition(&mut self, arcs: Transition) -> TransitionId {
+        self.transitions.push(arcs);
+        TransitionId::new(self.transitions.len() - 1)
+    }
+
+    pub fn place_count(&self) -> usize {
+        self.capacities.len()
+    }
+
+    pub fn transition_count(&self) -> usize {
+        self.transitions.len()
+    }
+
+    pub fn build(mut self) -> Net {
+        let mut neighbours = vec![Neighbours::default(); self.capacities.len()];
+        for (index, arcs) in self.transitions.iter_mut().enumerate() {
+            arcs.normalize();
+            let transition = TransitionId::new(index);
+            for (place, _) in &arcs.inputs {
+                neighbours[place.index()].consumers.push(transition);
+            }
+            for (place, _) in &arcs.outputs {
+                neighbours[place.index()].producers.push(transition);
+            }
+            for (place, _) in &arcs.reads {
+                neighbours[place.index()].readers.push(transition);
+            }
+            for (place, _) in &arcs.inhibitors {
+                neighbours[place.index()].inhibited.push(transition);
+            }
+            for place in &arcs.resets {
+                neighbours[place.index()].resetters.push(transition);
+            }
+        }
+        Net {
+            capacities: self.capacities,
+            transitions: self.transitions,
+            neighbours,
+        }
+    }
+}
+
+impl Index<TransitionId> for NetBuilder {
+    type Output = Transition;
+
+    fn index(&self, transition: TransitionId) -> &Transition {
+        &self.transitions[transition.index()]
+    }
+}
+
+impl IndexMut<TransitionId> for NetBuilder {
+    fn index_mut(&mut self, transition: TransitionId) -> &mut Transition {
+        &mut self.transitions[transition.index()]
+    }
+}

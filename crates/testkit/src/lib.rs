@@ -1,0 +1,12 @@
+//! Slow, plain twins of the fast paths, and seeded generators of models. For tests and benchmarks.
+
+pub mod naive;
+pub mod nets;
+
+/// How many cases a property test runs: `usual` times `JOINWISE_EFFORT`, which defaults to 1.
+pub fn cases(usual: u64) -> std::ops::Range<u64> {
+    let effort = std::env::var("JOINWISE_EFFORT")
+        .ok()
+        .and_then(|text| text.parse().ok());
+    0..usual * effort.unwrap_or(1)
+}
