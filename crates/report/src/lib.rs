@@ -1,3 +1,7 @@
 //! Prints reports and draws models.
 //!
 //! Internal to joinwise: nothing here is a stable interface.
+
+pub mod html;
+pub mod sarif;
+pub mod svg;
