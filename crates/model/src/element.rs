@@ -26,6 +26,8 @@ pub struct Element {
     /// How tokens merge into and leave a node of a graph, a BPMN model or a UML activity, whether
     /// that is written or implied. `None` where connectors do not tell the whole story.
     pub routing: Option<Routing>,
+    /// The loop or multi-instance marker of a BPMN activity.
+    pub repetition: Option<Repetition>,
     /// The pool, subprocess or block around it.
     pub parent: Option<ElementId>,
     /// The whole of its text.
@@ -44,6 +46,7 @@ impl Element {
             noun,
             shape,
             routing: None,
+            repetition: None,
             parent: None,
             span,
             head: span,
@@ -120,6 +123,13 @@ pub enum Connector {
 pub struct Routing {
     pub join: Connector,
     pub split: Connector,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repetition {
+    Loop,
+    ParallelInstances,
+    SequentialInstances,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

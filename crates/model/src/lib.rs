@@ -16,7 +16,7 @@ pub mod wording;
 
 pub use element::{
     ArcKind, Bounds, Connector, Element, ElementId, Elements, Geometry, Link, LinkStyle, Point,
-    Routing, Shape, Trigger,
+    Repetition, Routing, Shape, Trigger,
 };
 pub use explanation::{
     CorrespondingPair, Edit, Explanation, FaultyJoin, GraphDiagnosis, Repair, Structure,
