@@ -11,6 +11,7 @@ mod origin;
 mod probe;
 mod report;
 mod source;
+mod trace;
 mod translation;
 pub mod wording;
 
@@ -27,4 +28,5 @@ pub use origin::{Origins, PlaceOrigin, PlaceRole, StepOrigin, StepRole};
 pub use probe::{Probe, Question, Remark};
 pub use report::{FormulaAnswer, Report, Verdict};
 pub use source::{Position, Source, Span};
+pub use trace::TraceStep;
 pub use translation::Translation;

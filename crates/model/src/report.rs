@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use joinwise_net::{Method, Properties};
+use joinwise_net::{Census, Limit, Method, Properties};
 
 use crate::{Assumption, Explanation, Finding, Model, Site, Source, Span, Witness};
 
@@ -37,6 +37,8 @@ pub struct Report {
     pub model: Option<Arc<Model>>,
     pub verdict: Verdict,
     pub method: Option<Method>,
+    /// Why the verdict is unknown.
+    pub limit: Option<Limit>,
     pub properties: Properties,
     /// Errors first, the root cause first among them.
     pub findings: Vec<Finding>,
@@ -45,6 +47,8 @@ pub struct Report {
     pub elapsed: Duration,
     /// Only from `explain`.
     pub explanation: Option<Explanation>,
+    /// Only from `explore`, where the verdict is sound if the state space was counted.
+    pub census: Option<Census>,
     /// Only from `query`, where the verdict is theirs taken together.
     pub formulas: Vec<FormulaAnswer>,
 }
@@ -58,12 +62,14 @@ impl Report {
             model: None,
             verdict,
             method: None,
+            limit: None,
             properties: Properties::default(),
             findings: Vec::new(),
             assumptions: Vec::new(),
             states: 0,
             elapsed: Duration::ZERO,
             explanation: None,
+            census: None,
             formulas: Vec::new(),
         }
     }

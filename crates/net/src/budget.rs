@@ -86,6 +86,14 @@ impl Budget {
         }
     }
 
+    pub fn timeout(&self) -> Option<Duration> {
+        self.timeout
+    }
+
+    pub fn memory_ceiling(&self) -> Option<usize> {
+        self.memory_ceiling
+    }
+
     pub fn max_states(&self) -> u64 {
         self.max_states
     }

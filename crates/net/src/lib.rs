@@ -4,6 +4,7 @@
 
 mod answer;
 mod budget;
+mod census;
 mod goal;
 mod marking;
 mod net;
@@ -12,6 +13,7 @@ mod transition;
 
 pub use answer::{Answer, Decision, Fault, Method, Properties, Run};
 pub use budget::{Budget, Limit, Progress};
+pub use census::{Census, Liveness};
 pub use goal::{Completion, Goal};
 pub use marking::{Marking, Tokens};
 pub use net::{Net, NetBuilder, PlaceId, TransitionId};
