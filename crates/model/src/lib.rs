@@ -23,7 +23,7 @@ pub use explanation::{
     CorrespondingPair, Edit, Explanation, FaultyJoin, GraphDiagnosis, Repair, Structure,
 };
 pub use finding::{Assumption, Finding, Invalid, Kind, Mention, Severity, Site, Witness};
-pub use model::{Language, Model, Notion, Settled};
+pub use model::{Language, Model, Notion, Rounds, Settled};
 pub use origin::{Origins, PlaceOrigin, PlaceRole, StepOrigin, StepRole};
 pub use probe::{Probe, Question, Remark};
 pub use report::{FormulaAnswer, Report, Verdict};

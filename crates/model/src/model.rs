@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use joinwise_net::{Goal, Marking, Method, Net};
+use joinwise_net::{Goal, Marking, Method, Net, PlaceId, TransitionId};
 
 use crate::{Assumption, ElementId, Elements, Finding, Origins, Probe, Source, wording};
 
@@ -52,6 +52,16 @@ pub struct Settled {
     pub faults: Vec<Finding>,
 }
 
+/// The loops of an XRL route that detach work in every round, so that its state space is infinite.
+#[derive(Clone, Debug)]
+pub struct Rounds {
+    /// The steps that start a round. Wherever one is enabled, so is the exit of its loop. A run
+    /// that fires none of them twice is a run of the route.
+    pub repeats: Vec<TransitionId>,
+    /// Every run of the net is one of the route. If not, the net has the route's runs and more.
+    pub is_exact: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Model {
     pub name: String,
@@ -75,6 +85,10 @@ pub struct Model {
     pub probes: Vec<Probe>,
     /// Elements that can make the state space infinite, for the message of an `unknown`.
     pub sources_of_growth: Vec<ElementId>,
+    pub rounds: Option<Rounds>,
+    /// A token here ends the case at once. A plain net cannot empty its other places in one step,
+    /// so it drains them one by one, which is the same for soundness but not for a formula.
+    pub halt: Option<PlaceId>,
 }
 
 impl Model {
@@ -102,6 +116,8 @@ impl Model {
             assumptions: Vec::new(),
             probes: Vec::new(),
             sources_of_growth: Vec::new(),
+            rounds: None,
+            halt: None,
         }
     }
 

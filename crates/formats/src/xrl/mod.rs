@@ -1,15 +1,79 @@
-//! XRL routes.
+//! XRL routes, after van der Aalst, Verbeek and Kumar, "Verification of XRL".
+
+mod dtd;
+mod outlook;
+mod parse;
+mod route;
+mod tiers;
+mod translate;
+mod validate;
 
 use std::sync::Arc;
 
-use joinwise_model::Source;
+use joinwise_model::{Assumption, Invalid, Language, Model, Notion, Source, Span};
+use joinwise_net::Budget;
 
-use crate::ReadOptions;
+use self::outlook::Outlook;
+use self::route::{Construct, Route};
+use crate::read::Refusal;
+use crate::{ReadOptions, limits, xml};
 
 pub(crate) fn read(
-    _: &Arc<Source>,
-    _: crate::xml::Node<'_>,
-    _: &ReadOptions,
-) -> Result<joinwise_model::Model, crate::read::Refusal> {
-    todo!()
+    source: &Arc<Source>,
+    root: xml::Node<'_>,
+    options: &ReadOptions,
+) -> Result<Model, Refusal> {
+    let warnings = validate::validate(root, options)?;
+    let route = parse::parse(root, &options.budget)?;
+    let outlook = Outlook::of(&route);
+    let translated = translate::translate(&route, &outlook, source, &options.budget)?;
+    let nodes = translated.net.place_count() + translated.net.transition_count();
+    limits::check_nodes(nodes, root.start_tag())?;
+
+    let settled = tiers::settle(&route, &outlook, source);
+    let sources_of_growth = outlook.sources_of_growth(&route);
+    let assumptions = assumptions(&route, &outlook);
+    let name = route.elements[Route::ROOT].name().to_owned();
+    Ok(Model {
+        settled,
+        remarks: warnings,
+        assumptions,
+        probes: translated.probes,
+        sources_of_growth,
+        rounds: translated.rounds,
+        halt: translated.halt,
+        ..Model::new(
+            name,
+            (Language::Xrl, Notion::Extended),
+            source,
+            route.elements,
+            (translated.net, translated.origins),
+            Ok(translated.goal),
+        )
+    })
+}
+
+fn assumptions(route: &Route, outlook: &Outlook) -> Vec<Assumption> {
+    let is_evaluated = |&id: &_| {
+        matches!(
+            route.construct(id),
+            Construct::Condition | Construct::WhileDo | Construct::Timeout
+        )
+    };
+    let evaluated = Assumption {
+        message: "conditions and times are not evaluated, so every outcome is possible".into(),
+        elements: route.ids().filter(is_evaluated).collect(),
+    };
+    let mixing = Assumption {
+        message: "the net lets branches from different rounds of a loop meet at a join".into(),
+        elements: outlook.joins_that_mix_rounds(route).collect(),
+    };
+    let applies = |assumption: &Assumption| !assumption.elements.is_empty();
+    [evaluated, mixing].into_iter().filter(applies).collect()
+}
+
+fn check_budget(budget: &Budget, span: Span) -> Result<(), Invalid> {
+    budget
+        .check()
+        .map_err(|limit| Invalid::too_large(span, limit.to_string()))
 }
