@@ -6,10 +6,12 @@ pub mod bpmn;
 mod decode;
 pub mod graph;
 pub mod limits;
+mod petri;
 pub mod pnml;
 mod read;
 pub mod tpn;
 pub mod uml;
+mod workflow;
 pub mod xml;
 pub mod xrl;
 

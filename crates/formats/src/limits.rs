@@ -1,6 +1,7 @@
 //! The stated limits on input. Each lies far above real use, and past one a file is invalid.
 
 use joinwise_model::{Invalid, Span, wording};
+use joinwise_net::{Budget, Tokens};
 
 pub const FILE_BYTES: usize = 256 << 20;
 /// Of XML elements, JSON values, DOT subgraphs and formulas.
@@ -9,6 +10,8 @@ pub const NESTING: usize = 1_000;
 pub const NODES: usize = 2_000_000;
 /// A stored token count, a capacity, or the summed weight between a place and a transition.
 pub const TOKENS: u32 = 1_000_000_000;
+/// The start or final markings of one net, times its places.
+pub const MARKING_ENTRIES: usize = 100_000_000;
 
 pub fn check_nesting(depth: usize, span: Span) -> Result<(), Invalid> {
     check(depth, NESTING, span, "levels of nesting")
@@ -16,6 +19,26 @@ pub fn check_nesting(depth: usize, span: Span) -> Result<(), Invalid> {
 
 pub fn check_nodes(count: usize, span: Span) -> Result<(), Invalid> {
     check(count, NODES, span, "nodes")
+}
+
+pub(crate) fn check_tokens(count: u64, span: Span) -> Result<Tokens, Invalid> {
+    let count = Tokens::try_from(count).unwrap_or(Tokens::MAX);
+    let what = "tokens in a place or on an arc";
+    check(count as usize, TOKENS as usize, span, what).map(|()| count)
+}
+
+pub(crate) fn check_markings(markings: usize, places: usize, span: Span) -> Result<(), Invalid> {
+    let what = "places in all its start or final markings together";
+    check(markings.saturating_mul(places), MARKING_ENTRIES, span, what)
+}
+
+/// Asks the budget once in a few thousand `steps`, which the caller counts.
+pub(crate) fn check_budget(budget: &Budget, steps: usize, span: Span) -> Result<(), Invalid> {
+    if !(steps + 1).is_multiple_of(4096) {
+        return Ok(());
+    }
+    let check = budget.check();
+    check.map_err(|limit| Invalid::too_large(span, limit.to_string()))
 }
 
 fn check(count: usize, limit: usize, span: Span, what: &str) -> Result<(), Invalid> {

@@ -97,6 +97,12 @@ impl From<Invalid> for Refusal {
 
 pub(crate) type Models = Vec<Result<Model, Invalid>>;
 
+/// The name of a model that has none of its own.
+pub(crate) fn file_stem(source: &Source) -> String {
+    let stem = Path::new(&source.name).file_stem().unwrap_or_default();
+    stem.to_string_lossy().into_owned()
+}
+
 fn dispatch(source: &Arc<Source>, options: &ReadOptions) -> Result<Models, Refusal> {
     let looks_like_xml = source.text.trim_start().starts_with('<');
     let by_ending = || language_of_ending(&source.name).filter(|_| !looks_like_xml);

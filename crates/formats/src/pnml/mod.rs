@@ -1,15 +1,91 @@
-//! PNML.
+//! PNML, as the standard has it and as the tools write it.
+
+mod arcs;
+mod graphics;
+mod high_level;
+mod ignored;
+mod labels;
+mod markings;
+mod nodes;
+mod pages;
+pub(crate) mod record;
 
 use std::sync::Arc;
 
-use joinwise_model::Source;
+use joinwise_model::{Invalid, Language, Model, Source};
 
 use crate::ReadOptions;
+use crate::petri::{Declared, Draft};
+use crate::read::{Models, Refusal, file_stem};
+use crate::xml::Node;
+use pages::Contents;
 
 pub(crate) fn read(
-    _: &Arc<Source>,
-    _: crate::xml::Node<'_>,
-    _: &ReadOptions,
-) -> Result<crate::read::Models, crate::read::Refusal> {
-    todo!()
+    source: &Arc<Source>,
+    root: Node<'_>,
+    options: &ReadOptions,
+) -> Result<Models, Refusal> {
+    let nets = nets(root);
+    if nets.is_empty() {
+        let message = format!("there is no <net> in this <{}>", root.name());
+        return Err(Invalid::syntax(root.start_tag(), message).into());
+    }
+    let models = nets.into_iter();
+    Ok(models
+        .map(|(net, finals)| read_net(source, net, finals, options))
+        .collect())
+}
+
+/// Each net, with the final markings that the Petri Net API keeps beside it in a `<module>`.
+fn nets(root: Node<'_>) -> Vec<(Node<'_>, Option<Node<'_>>)> {
+    if root.name() == "net" {
+        return vec![(root, None)];
+    }
+    let mut nets = Vec::new();
+    for child in root.children() {
+        match child.name() {
+            "net" => nets.push((child, None)),
+            "module" => {
+                let finals = child.child("finalmarkings");
+                nets.extend(child.children_named("net").map(|net| (net, finals)));
+            }
+            _ => {}
+        }
+    }
+    nets
+}
+
+fn read_net<'a>(
+    source: &Arc<Source>,
+    net: Node<'a>,
+    finals_beside: Option<Node<'a>>,
+    options: &'a ReadOptions,
+) -> Result<Model, Invalid> {
+    let contents = Contents::of(net);
+    high_level::refuse(net, &contents)?;
+    let mut draft = Draft::new(options);
+    let transitions = nodes::add(&mut draft, &contents)?;
+    let warnings = arcs::add(&mut draft, &contents, graphics::bend_offset(net))?;
+    draft.merge_arcs()?;
+    for &(transition, node) in &transitions {
+        record::restore_read_arcs(&mut draft, transition, node)?;
+    }
+    let assumptions = ignored::assumptions(&draft.origins, &transitions);
+    let finals = markings::finals(&draft, &contents, finals_beside)?;
+    let declared = Declared {
+        recorded: record::read(&draft, net, &finals)?,
+        finals,
+        head: net.start_tag(),
+    };
+    let mut model = draft.finish(name(source, net), Language::Pnml, source, declared)?;
+    model.remarks.extend(warnings);
+    model.assumptions = assumptions;
+    Ok(model)
+}
+
+fn name(source: &Source, net: Node<'_>) -> String {
+    // WoPeD gives every net this id.
+    let id = net.attribute("id").filter(|&id| id != "noID");
+    let name = labels::text(net, "name").or(id);
+    name.map_or_else(|| file_stem(source), str::to_owned)
 }

@@ -1,0 +1,72 @@
+//! Arcs, with their kinds and weights.
+
+use joinwise_model::{ArcKind, Finding, Invalid, Kind, wording::quote};
+
+use super::pages::{Contents, Item};
+use super::{graphics, labels};
+use crate::petri::{Arc, Draft};
+use crate::xml::Node;
+
+/// Returns warnings.
+pub(super) fn add(
+    draft: &mut Draft<'_>,
+    contents: &Contents<'_>,
+    bend_offset: f64,
+) -> Result<Vec<Finding>, Invalid> {
+    let mut warnings = Vec::new();
+    for &Item { node, sheet } in &contents.arcs {
+        let head = node.start_tag();
+        let source = labels::required(node, "source")?;
+        let target = labels::required(node, "target")?;
+        let mut ends = [(source, target), (target, source)].into_iter();
+        if let Some((subprocess, place)) = ends.find(|end| contents.inlined.contains_key(end.0)) {
+            draft.place_named(place, "the arc", head)?;
+            if !contents.inlined[subprocess].contains(place) {
+                warnings.push(unused_border(subprocess, place).at(head, ""));
+            }
+            continue;
+        }
+        let kind = kind(node)?;
+        let weight = labels::label(node, "inscription").or_else(|| labels::label(node, "weight"));
+        let arc = Arc {
+            from: draft.node(source, "the arc", head)?,
+            to: draft.node(target, "the arc", head)?,
+            kind,
+            weight: match weight {
+                Some(weight) if kind != ArcKind::Reset => weight.weight()?,
+                _ => 1,
+            },
+        };
+        let element = draft.arc(&arc, node.attribute("id"), head)?;
+        let element = &mut draft.elements[element];
+        element.span = node.span();
+        element.geometry.waypoints = graphics::bends(node, bend_offset);
+        element.geometry.sheet = sheet;
+    }
+    Ok(warnings)
+}
+
+fn kind(arc: Node<'_>) -> Result<ArcKind, Invalid> {
+    let Some(label) = labels::label(arc, "arctype").or_else(|| labels::label(arc, "type")) else {
+        return Ok(ArcKind::Normal);
+    };
+    match label.text.to_ascii_lowercase().as_str() {
+        "normal" | "regular" => Ok(ArcKind::Normal),
+        "inhibitor" | "inhibition" | "tapninhibitor" => Ok(ArcKind::Inhibitor),
+        "reset" => Ok(ArcKind::Reset),
+        "read" | "test" | "biflow" => Ok(ArcKind::Read),
+        _ => {
+            let message = format!("the arc type {} is not supported", quote(label.text));
+            Err(Invalid::syntax(label.span, message)
+                .with_help("the types are normal, read, inhibitor and reset"))
+        }
+    }
+}
+
+fn unused_border(subprocess: &str, place: &str) -> Finding {
+    let [subprocess, place] = [subprocess, place].map(quote);
+    let message = format!(
+        "the arc between {place} and the subprocess {subprocess} is left out, since the subprocess does not contain that place"
+    );
+    Finding::warning(Kind::IgnoredFlow, message)
+}
