@@ -1,6 +1,7 @@
 //! Tests on real models, from the folder that `JOINWISE_CORPUS` names. Without it they are ignored.
 
 mod expected;
+mod nets;
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use libtest_mimic::{Arguments, Trial};
 /// A test's name, and its body, which is given the corpus folder.
 type Test = (&'static str, fn(&Path));
 
-const SUITES: &[&[Test]] = &[];
+const SUITES: &[&[Test]] = &[nets::TESTS];
 
 fn main() {
     let corpus = std::env::var_os("JOINWISE_CORPUS").map(PathBuf::from);
