@@ -54,10 +54,34 @@ pub struct GraphDiagnosis {
     pub strongly_correct: bool,
     pub weakly_correct: bool,
     pub well_behaved: bool,
+    pub nesting: Nesting,
     /// The active edges of an instance with no faulty join.
     pub correct_instance: Option<Vec<(ElementId, ElementId)>>,
+    /// Root causes first.
     pub joins: Vec<FaultyJoin>,
+    /// The joins that are left waiting in some instance that still reaches the end.
+    pub inactive_joins: Vec<ElementId>,
     pub pairs: Vec<CorrespondingPair>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Nesting {
+    /// Splits and joins pair off like parentheses.
+    #[default]
+    Nested,
+    NonNested,
+    /// Two branches of one split meet for the first time at two joins, side by side.
+    Overlapping,
+}
+
+impl Nesting {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Nested => "nested",
+            Self::NonNested => "non-nested",
+            Self::Overlapping => "overlapping",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

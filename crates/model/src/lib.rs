@@ -20,7 +20,7 @@ pub use element::{
     Repetition, Routing, Shape, Trigger,
 };
 pub use explanation::{
-    CorrespondingPair, Edit, Explanation, FaultyJoin, GraphDiagnosis, Repair, Structure,
+    CorrespondingPair, Edit, Explanation, FaultyJoin, GraphDiagnosis, Nesting, Repair, Structure,
 };
 pub use finding::{Assumption, Finding, Invalid, Kind, Mention, Severity, Site, Witness};
 pub use model::{Language, Model, Notion, Rounds, Settled};

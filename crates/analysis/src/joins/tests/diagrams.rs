@@ -1,0 +1,1 @@
+//! BPMN models and UML activities.
