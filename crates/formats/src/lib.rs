@@ -4,6 +4,7 @@
 
 pub mod bpmn;
 mod decode;
+pub mod export;
 pub mod graph;
 pub mod limits;
 mod petri;

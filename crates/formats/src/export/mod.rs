@@ -1,0 +1,63 @@
+//! Writes a model's net for other tools, whatever language the model is in.
+//!
+//! A format gets the net exactly or refuses it. What it cannot say of the goal is a note.
+
+mod arcs;
+mod dot;
+mod layout;
+mod lola;
+mod names;
+mod plain;
+mod pnml;
+mod record;
+mod tpn;
+mod xml;
+
+pub use dot::dot;
+pub use lola::lola;
+pub use pnml::pnml;
+pub use tpn::tpn;
+
+use joinwise_model::Model;
+use joinwise_net::Marking;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Export {
+    pub text: String,
+    /// What the user should know about the file, each worded as a finding's message is.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ExportError {
+    #[error("{format} has no {feature}, which {user} needs; convert to PNML instead")]
+    Inexpressible {
+        format: &'static str,
+        feature: &'static str,
+        user: String,
+    },
+    #[error(
+        "{format} repeats a place for each token on an arc, so this net's file would be past the size limit"
+    )]
+    TooLarge { format: &'static str },
+}
+
+/// The one marking that a file can store: the one that `explore` starts from.
+fn initial_marking(model: &Model) -> Marking {
+    let start = model
+        .goal
+        .as_ref()
+        .ok()
+        .and_then(|goal| goal.starts.first());
+    let known = model.stored_marking.as_ref().or(start).cloned();
+    known.unwrap_or_else(|| Marking::empty(model.net.place_count()))
+}
+
+/// Appends a formatted line to a `String`, which cannot fail.
+macro_rules! put {
+    ($text:expr, $($format:tt)*) => {{
+        let _ = std::fmt::Write::write_fmt(&mut $text, format_args!($($format)*));
+        $text.push('\n');
+    }};
+}
+use put;

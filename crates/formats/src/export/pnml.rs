@@ -1,0 +1,255 @@
+//! PNML by ISO/IEC 15909-2, on one page, with ProM's additions.
+
+use hashbrown::HashMap;
+use joinwise_model::{ArcKind, Element, ElementId, LinkStyle, Model, Point};
+use joinwise_net::{Completion, Marking, PlaceId, Transition, TransitionId};
+
+use super::layout::Layout;
+use super::names::{self, Ids};
+use super::xml::Writer;
+use super::{Export, ExportError, arcs, initial_marking, plain, record};
+
+const NAMESPACE: &str = "http://www.pnml.org/version-2009/grammar/pnml";
+const NET_TYPE: &str = "http://www.pnml.org/version-2009/grammar/ptnet";
+
+pub fn pnml(model: &Model) -> Result<Export, ExportError> {
+    let initial = initial_marking(model);
+    let is_legal = if model.language.is_net() {
+        can_be_kept
+    } else {
+        names::is_xml_id
+    };
+    let mut page = Page {
+        model,
+        ids: Ids::new(model, is_legal),
+        layout: Layout::of(&model.net, &initial),
+        drawn_arcs: drawn_arcs(model),
+        xml: Writer::default(),
+    };
+    page.xml.open("pnml", &[("xmlns", NAMESPACE)]);
+    let id = page.ids.fresh(names::xml_id(&model.name));
+    page.xml.open("net", &[("id", &id), ("type", NET_TYPE)]);
+    page.xml.label("name", &[], &model.name);
+    page.write(&initial);
+    let Page { mut xml, ids, .. } = page;
+    record::final_markings(&mut xml, model, &ids);
+    record::notion_and_goal(&mut xml, model, &initial, &ids);
+    let notes = notes(model, xml.has_replaced);
+    Ok(Export {
+        text: xml.finish(),
+        notes,
+    })
+}
+
+/// Whether an id that the user chose reads back as itself.
+fn can_be_kept(id: &str) -> bool {
+    !id.is_empty() && id.trim() == id && id.chars().all(|sign| names::printable(sign) == sign)
+}
+
+/// By source, target, and whether the arc is a normal one.
+type DrawnArcs<'a> = HashMap<(ElementId, ElementId, bool), &'a Element>;
+
+fn drawn_arcs(model: &Model) -> DrawnArcs<'_> {
+    let mut drawn = HashMap::new();
+    for (id, link) in model.elements.links() {
+        if let LinkStyle::Arc { kind, .. } = link.style {
+            let key = (link.from, link.to, kind == ArcKind::Normal);
+            drawn.entry(key).or_insert(&model.elements[id]);
+        }
+    }
+    drawn
+}
+
+struct Page<'a> {
+    model: &'a Model,
+    ids: Ids,
+    layout: Layout,
+    drawn_arcs: DrawnArcs<'a>,
+    xml: Writer,
+}
+
+impl Page<'_> {
+    fn write(&mut self, initial: &Marking) {
+        let net = &self.model.net;
+        let id = self.ids.fresh("page".to_owned());
+        self.xml.open("page", &[("id", &id)]);
+        for place in net.places() {
+            self.place(place, initial);
+        }
+        for step in net.transitions() {
+            self.transition(step);
+        }
+        for step in net.transitions() {
+            for arc in arcs::of(&plain::without_read_arcs(&net[step])) {
+                self.arc(step, arc);
+            }
+        }
+        self.xml.close();
+    }
+
+    fn place(&mut self, place: PlaceId, initial: &Marking) {
+        let model = self.model;
+        self.xml.open("place", &[("id", &self.ids[place])]);
+        self.name(names::place_label(model, place));
+        self.graphics(
+            model.origins[place].element,
+            self.layout.places[place.index()],
+        );
+        if initial[place] > 0 {
+            self.xml
+                .label("initialMarking", &[], &initial[place].to_string());
+        }
+        if let Some(capacity) = model.net.capacity(place) {
+            record::open(&mut self.xml);
+            self.xml.label("capacity", &[], &capacity.to_string());
+            self.xml.close();
+        }
+        self.xml.close();
+    }
+
+    fn transition(&mut self, step: TransitionId) {
+        let model = self.model;
+        self.xml.open("transition", &[("id", &self.ids[step])]);
+        self.name(names::transition_label(model, step));
+        self.graphics(
+            model.origins[step].element,
+            self.layout.transitions[step.index()],
+        );
+        if names::is_silent(model, step) {
+            let mark = [
+                ("tool", "ProM"),
+                ("version", "6.4"),
+                ("activity", "$invisible$"),
+            ];
+            self.xml.empty("toolspecific", &mark);
+        }
+        self.operator_and_read_arcs(step);
+        self.xml.close();
+    }
+
+    fn operator_and_read_arcs(&mut self, step: TransitionId) {
+        let model = self.model;
+        let (arcs, origin) = (&model.net[step], &model.origins[step]);
+        let element = &model.elements[origin.element];
+        let is_operator = model.language.is_net() && element.id != origin.id;
+        if !is_operator && arcs.reads.is_empty() {
+            return;
+        }
+        record::open(&mut self.xml);
+        if is_operator {
+            self.xml.empty("operator", &[("id", &element.id)]);
+        }
+        for &(place, weight) in &arcs.reads {
+            let [weight, takes] = [weight, arcs.takes(place)].map(|count| count.to_string());
+            let read = [
+                ("place", &self.ids[place]),
+                ("weight", &weight),
+                ("takes", &takes),
+            ];
+            self.xml.empty("read", &read);
+        }
+        self.xml.close();
+    }
+
+    fn arc(&mut self, step: TransitionId, arc: arcs::Arc) {
+        let origins = &self.model.origins;
+        let (from, to) = arc.ends(origins[arc.place].element, origins[step].element);
+        let key = (from, to, arc.kind == ArcKind::Normal);
+        let drawn = self.drawn_arcs.get(&key).copied();
+        let own_id = drawn.filter(|drawn| !drawn.is_anonymous && can_be_kept(&drawn.id));
+        let id = self
+            .ids
+            .fresh(own_id.map_or("arc", |drawn| &drawn.id).to_owned());
+        let (source, target) = arc.ends(&self.ids[arc.place], &self.ids[step]);
+        let attributes = [("id", id.as_str()), ("source", source), ("target", target)];
+        let bends = drawn.map_or(&[][..], |drawn| &drawn.geometry.waypoints);
+        if bends.is_empty() && arc.weight == 1 && arc.kind == ArcKind::Normal {
+            return self.xml.empty("arc", &attributes);
+        }
+        self.xml.open("arc", &attributes);
+        if !bends.is_empty() {
+            self.xml.open("graphics", &[]);
+            bends.iter().for_each(|&bend| self.point("position", bend));
+            self.xml.close();
+        }
+        if arc.weight > 1 {
+            self.xml.label("inscription", &[], &arc.weight.to_string());
+        }
+        match arc.kind {
+            ArcKind::Inhibitor => self.xml.label("arctype", &[], "inhibitor"),
+            ArcKind::Reset => self.xml.label("arctype", &[], "reset"),
+            ArcKind::Normal | ArcKind::Read => {}
+        }
+        self.xml.close();
+    }
+
+    fn name(&mut self, label: Option<String>) {
+        if let Some(label) = label {
+            self.xml.label("name", &[], &label);
+        }
+    }
+
+    /// An element of another language becomes several nodes, so its own position is of no use.
+    fn graphics(&mut self, element: ElementId, computed: Option<Point>) {
+        let stored = self.model.elements[element].geometry.bounds;
+        self.xml.open("graphics", &[]);
+        if let Some(bounds) = stored.filter(|_| self.model.language.is_net()) {
+            let (x, y) = (bounds.width, bounds.height);
+            let centre = Point {
+                x: bounds.x + x / 2.0,
+                y: bounds.y + y / 2.0,
+            };
+            self.point("position", centre);
+            if x > 0.0 && y > 0.0 {
+                self.point("dimension", Point { x, y });
+            }
+        } else {
+            self.point("position", computed.unwrap_or_default());
+        }
+        self.xml.close();
+    }
+
+    /// Rounding undoes the error of going from centre to corner and back.
+    fn point(&mut self, name: &str, point: Point) {
+        let [x, y] = [point.x, point.y].map(|value| ((value * 1e9).round() / 1e9).to_string());
+        self.xml.empty(name, &[("x", &x), ("y", &y)]);
+    }
+}
+
+fn notes(model: &Model, has_replaced: bool) -> Vec<String> {
+    let net = &model.net;
+    let has = |test: fn(&Transition) -> bool| net.transitions().any(|step| test(&net[step]));
+    let goal = model.goal.as_ref().ok();
+    let notes = [
+        (
+            has(|arcs| !arcs.inhibitors.is_empty()),
+            "the net has inhibitor arcs, written as ProM writes them; a tool that does not know <arctype> reads another net",
+        ),
+        (
+            has(|arcs| !arcs.resets.is_empty()),
+            "the net has reset arcs, written as ProM writes them; a tool that does not know <arctype> reads another net",
+        ),
+        (
+            has(|arcs| arcs.inhibitors.iter().any(|&(_, weight)| weight > 1)),
+            "some inhibitor arcs have a weight, which not every tool heeds",
+        ),
+        (
+            net.places().any(|place| net.capacity(place).is_some()),
+            "standard PNML has no capacities, so only joinwise reads them from this file",
+        ),
+        (
+            goal.is_some_and(|goal| goal.starts.len() > 1),
+            "a case can start in several ways; other tools see only the initial marking",
+        ),
+        (
+            goal.is_some_and(|goal| matches!(goal.completion, Completion::Resting { .. })),
+            "a case can end in more markings than the final one that other tools see",
+        ),
+        (
+            has_replaced,
+            "XML cannot hold control characters, so those in labels are replaced by their symbols",
+        ),
+    ];
+    let due = notes.into_iter().filter(|&(is_due, _)| is_due);
+    due.map(|(_, note)| note.to_owned()).collect()
+}
