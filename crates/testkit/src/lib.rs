@@ -2,6 +2,7 @@
 
 pub mod naive;
 pub mod nets;
+pub mod route_interpreter;
 pub mod routes;
 
 /// How many cases a property test runs: `usual` times `JOINWISE_EFFORT`, which defaults to 1.

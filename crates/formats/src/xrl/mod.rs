@@ -4,6 +4,8 @@ mod dtd;
 mod outlook;
 mod parse;
 mod route;
+#[cfg(test)]
+mod tests;
 mod tiers;
 mod translate;
 mod validate;

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE route SYSTEM "../xrl.dtd">
+<!-- A client who ignores the offer gives neither answer. -->
+<route name="offer">
+  <parallel_sync>
+    <choice>
+      <task name="accept" address="client">
+        <event name="accepted"/>
+      </task>
+      <task name="decline" address="client">
+        <event name="declined"/>
+      </task>
+      <task name="ignore" address="client"/>
+    </choice>
+    <sequence>
+      <wait_any>
+        <event_ref name="accepted"/>
+        <event_ref name="declined"/>
+      </wait_any>
+      <task name="close_offer" address="sales"/>
+    </sequence>
+  </parallel_sync>
+</route>
