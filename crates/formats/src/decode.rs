@@ -10,8 +10,12 @@ pub(crate) fn decode(name: &str, bytes: &[u8]) -> (Source, Option<Invalid>) {
     let mut source = Source::new(name, text);
     source.encoding = encoding;
     source.has_byte_order_mark = Encoding::for_bom(bytes).is_some();
-    let fault = is_malformed.then(|| {
-        let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+    let first_fault = match is_malformed {
+        true => source.text.find(char::REPLACEMENT_CHARACTER),
+        // No text has one, but UTF-16 that lacks its byte-order mark reads as if it had.
+        false => source.text.find('\0'),
+    };
+    let fault = first_fault.map(|offset| {
         Invalid::syntax(
             Span::at(offset),
             format!("the text is not valid {}", encoding.name()),

@@ -10,6 +10,7 @@ pub mod limits;
 mod petri;
 pub mod pnml;
 mod read;
+mod recognise;
 pub mod tpn;
 pub mod uml;
 mod workflow;
@@ -17,3 +18,4 @@ pub mod xml;
 pub mod xrl;
 
 pub use read::{ReadOptions, Reading, Rejection, read, read_source};
+pub use recognise::{ENDINGS, SHARED_ENDINGS};

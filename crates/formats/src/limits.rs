@@ -1,6 +1,6 @@
 //! The stated limits on input. Each lies far above real use, and past one a file is invalid.
 
-use joinwise_model::{Invalid, Span, wording};
+use joinwise_model::{Finding, Invalid, Kind, Span, wording};
 use joinwise_net::{Budget, Tokens};
 
 pub const FILE_BYTES: usize = 256 << 20;
@@ -12,6 +12,14 @@ pub const NODES: usize = 2_000_000;
 pub const TOKENS: u32 = 1_000_000_000;
 /// The start or final markings of one net, times its places.
 pub const MARKING_ENTRIES: usize = 100_000_000;
+
+pub(crate) fn oversized_file() -> Finding {
+    let message = format!(
+        "the file is past the size limit of {} MiB",
+        FILE_BYTES >> 20
+    );
+    Finding::error(Kind::Limit, message)
+}
 
 pub fn check_nesting(depth: usize, span: Span) -> Result<(), Invalid> {
     check(depth, NESTING, span, "levels of nesting")

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use joinwise_model::{Finding, Invalid, Kind, Language, Model, Notion, Source, Span};
 use joinwise_net::Budget;
 
+use crate::recognise::{self, Content};
 use crate::{bpmn, decode::decode, graph, limits, pnml, tpn, uml, xml, xrl};
 
 #[derive(Clone, Debug)]
@@ -40,31 +41,53 @@ pub type Reading = Vec<Result<Model, Rejection>>;
 pub struct Rejection {
     pub source: Option<Arc<Source>>,
     pub finding: Box<Finding>,
-    /// The file is some other kind of file, not a faulty model, so a folder's check skips it.
+    /// The file is some other kind of file, not a faulty model. A folder's check skips it if it
+    /// has one of the [`SHARED_ENDINGS`](crate::SHARED_ENDINGS).
     pub is_foreign: bool,
 }
 
 /// Never returns an empty list. A reader that runs out of budget rejects the file with a `limit`
 /// finding, which the caller tells from a stated limit by asking the budget.
 pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Reading {
-    let reject = |source, finding, is_foreign| {
+    let reject = |source, Invalid(finding), is_foreign| {
         vec![Err(Rejection {
             source,
-            finding: Box::new(finding),
+            finding,
             is_foreign,
         })]
     };
-    if bytes.len() > limits::FILE_BYTES {
-        let message = "the file is past the size limit of 256 MiB";
-        return reject(None, Finding::error(Kind::Limit, message), false);
+    if let Some(kind) = recognise::binary_kind(bytes) {
+        return reject(None, not_a_model(&kind).into(), true);
     }
-    let (source, fault) = decode(name, bytes);
+    let is_too_large = bytes.len() > limits::FILE_BYTES;
+    let (source, fault) = decode(
+        name,
+        if is_too_large {
+            &bytes[..HEAD_BYTES]
+        } else {
+            bytes
+        },
+    );
+    if is_too_large {
+        return match recognise::content(name, &source.text) {
+            Content::Foreign(kind) => reject(None, not_a_model(&kind).into(), true),
+            _ => reject(None, limits::oversized_file().into(), false),
+        };
+    }
     let source = Arc::new(source);
+    let reading = read_source(&source, options);
+    // What kind of file it is says more than that its text is faulty.
+    let is_foreign = matches!(&reading[..], [Err(rejection)] if rejection.is_foreign);
     match fault {
-        Some(invalid) => reject(Some(source), *invalid.0, false),
-        None => read_source(&source, options),
+        Some(fault) if !is_foreign || source.text.contains('\0') => {
+            reject(Some(source), fault, false)
+        }
+        _ => reading,
     }
 }
+
+/// Enough to tell what a file is.
+const HEAD_BYTES: usize = 1 << 16;
 
 /// As [`read`], for text that is already decoded.
 pub fn read_source(source: &Arc<Source>, options: &ReadOptions) -> Reading {
@@ -104,58 +127,36 @@ pub(crate) fn file_stem(source: &Source) -> String {
 }
 
 fn dispatch(source: &Arc<Source>, options: &ReadOptions) -> Result<Models, Refusal> {
-    let looks_like_xml = source.text.trim_start().starts_with('<');
-    let by_ending = || language_of_ending(&source.name).filter(|_| !looks_like_xml);
-    let model = match options.language.or_else(by_ending) {
-        Some(Language::Tpn) => tpn::read(source, options)?,
-        Some(Language::GraphJson) => graph::read_json(source, options)?,
-        Some(Language::GraphDot) => graph::read_dot(source, options)?,
-        _ => return read_xml(source, options),
+    let content = match options.language {
+        Some(language) if !source.text.trim_start().is_empty() => Content::Model(language),
+        _ => recognise::content(&source.name, &source.text),
     };
-    Ok(vec![Ok(model)])
-}
-
-fn read_xml(source: &Arc<Source>, options: &ReadOptions) -> Result<Models, Refusal> {
-    let document = xml::Document::parse(&source.text, &options.budget)?;
-    let root = document.root();
-    Ok(match options.language.or_else(|| language_of_root(root)) {
-        Some(Language::Pnml) => pnml::read(source, root, options)?,
-        Some(Language::Uml) => uml::read(source, root, options)?,
-        Some(Language::Xrl) => vec![Ok(xrl::read(source, root, options)?)],
-        Some(Language::Bpmn) => vec![Ok(bpmn::read(source, root, options)?)],
-        _ => {
-            let message = format!(
-                "this is an XML file with the root <{}>, not a workflow model",
-                root.name()
-            );
-            return Err(Refusal::Foreign(Invalid::syntax(
-                Span::at(root.span().start),
-                message,
-            )));
+    let foreign = |finding: Finding| Refusal::Foreign(finding.at(Span::at(0), "").into());
+    let single = |model| vec![Ok(model)];
+    let parse = || xml::Document::parse(&source.text, &options.budget);
+    match content {
+        Content::Model(Language::Tpn) => tpn::read(source, options).map(single),
+        Content::Model(Language::GraphJson) => graph::read_json(source, options).map(single),
+        Content::Model(Language::GraphDot) => graph::read_dot(source, options).map(single),
+        Content::Model(Language::Pnml) => pnml::read(source, parse()?.root(), options),
+        Content::Model(Language::Uml) => uml::read(source, parse()?.root(), options),
+        Content::Model(Language::Xrl) => xrl::read(source, parse()?.root(), options).map(single),
+        Content::Model(Language::Bpmn) => bpmn::read(source, parse()?.root(), options).map(single),
+        Content::Foreign(kind) => Err(foreign(not_a_model(&kind))),
+        Content::BrokenXml => {
+            let root = parse()?.root().start_tag();
+            Err(Invalid::syntax(root, "the XML is ill-formed: its root has no proper name").into())
         }
-    })
-}
-
-fn language_of_root(root: xml::Node<'_>) -> Option<Language> {
-    match root.name() {
-        "pnml" | "net" => Some(Language::Pnml),
-        "route" => Some(Language::Xrl),
-        "definitions" => Some(Language::Bpmn),
-        "XMI" | "Model" | "Package" | "Activity" => Some(Language::Uml),
-        _ => None,
+        Content::Text => Err(foreign(Finding::error(
+            Kind::Syntax,
+            "this is plain text in no format that can be recognised; if it is a model, name its format with --from",
+        ))),
     }
 }
 
-fn language_of_ending(name: &str) -> Option<Language> {
-    match Path::new(name)
-        .extension()?
-        .to_str()?
-        .to_ascii_lowercase()
-        .as_str()
-    {
-        "tpn" => Some(Language::Tpn),
-        "json" => Some(Language::GraphJson),
-        "dot" | "gv" => Some(Language::GraphDot),
-        _ => None,
-    }
+fn not_a_model(kind: &str) -> Finding {
+    Finding::error(
+        Kind::Syntax,
+        format!("this is {kind}, not a workflow model"),
+    )
 }

@@ -54,6 +54,14 @@ pub struct Source {
     pub encoding: &'static Encoding,
     pub has_byte_order_mark: bool,
     line_starts: OnceLock<Vec<usize>>,
+    /// The characters before each block of bytes, so that a column on a huge line is found at once.
+    block_characters: OnceLock<Vec<usize>>,
+}
+
+const BLOCK_BYTES: usize = 1024;
+
+fn characters_starting_in(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }
 
 impl Source {
@@ -64,16 +72,17 @@ impl Source {
             encoding: encoding_rs::UTF_8,
             has_byte_order_mark: false,
             line_starts: OnceLock::new(),
+            block_characters: OnceLock::new(),
         }
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.line_number(offset);
-        let before = &self.text[self.line_starts()[line - 1]..offset];
+        let line_start = self.line_starts()[line - 1];
         Position {
             line,
-            column: before.chars().count() + 1,
+            column: self.characters_before(offset) - self.characters_before(line_start) + 1,
         }
     }
 
@@ -90,6 +99,19 @@ impl Source {
             start,
             start + self.text[start..end].trim_end_matches(['\r', '\n']).len(),
         )
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let blocks = self.block_characters.get_or_init(|| {
+            let sums = bytes.chunks(BLOCK_BYTES).scan(0, |sum, block| {
+                *sum += characters_starting_in(block);
+                Some(*sum)
+            });
+            std::iter::once(0).chain(sums).collect()
+        });
+        let block = offset / BLOCK_BYTES;
+        blocks[block] + characters_starting_in(&bytes[block * BLOCK_BYTES..offset])
     }
 
     fn line_starts(&self) -> &[usize] {

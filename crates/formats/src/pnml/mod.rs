@@ -30,10 +30,20 @@ pub(crate) fn read(
         let message = format!("there is no <net> in this <{}>", root.name());
         return Err(Invalid::syntax(root.start_tag(), message).into());
     }
+    if root.name() == "net" && is_other_network(root) {
+        let message = "this <net> has no place and no transition, so it is not a Petri net";
+        return Err(Refusal::Foreign(Invalid::syntax(root.start_tag(), message)));
+    }
     let models = nets.into_iter();
     Ok(models
         .map(|(net, finals)| read_net(source, net, finals, options))
         .collect())
+}
+
+/// Road maps and neural networks are saved under this root too.
+fn is_other_network(net: Node<'_>) -> bool {
+    let is_ours = |node: Node<'_>| matches!(node.name(), "place" | "transition" | "page");
+    net.children().next().is_some() && !net.descendants().any(is_ours)
 }
 
 /// Each net, with the final markings that the Petri Net API keeps beside it in a `<module>`.

@@ -10,8 +10,6 @@ use quick_xml::{Reader, XmlVersion, escape};
 use super::{Attribute, Document, Record};
 use crate::limits;
 
-const EVENTS_PER_BUDGET_CHECK: u32 = 4096;
-
 impl<'text> Document<'text> {
     /// A DOCTYPE is skipped: nothing that it names is opened, and no entity of its own is expanded.
     pub fn parse(text: &'text str, budget: &Budget) -> Result<Self, Invalid> {
@@ -25,10 +23,11 @@ impl<'text> Document<'text> {
         };
         let mut tree = TreeBuilder {
             text,
+            budget,
             document,
             open: Vec::new(),
         };
-        for count in 1u32.. {
+        for count in 0.. {
             let start = reader.buffer_position() as usize;
             let event = reader
                 .read_event()
@@ -51,23 +50,20 @@ impl<'text> Document<'text> {
                 Event::Eof => break,
                 Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => {}
             }
-            if count % EVENTS_PER_BUDGET_CHECK == 0 {
-                budget
-                    .check()
-                    .map_err(|limit| Invalid::too_large(span, limit.to_string()))?;
-            }
+            limits::check_budget(budget, count, span)?;
         }
         tree.finish()
     }
 }
 
-struct TreeBuilder<'text> {
+struct TreeBuilder<'text, 'budget> {
     text: &'text str,
+    budget: &'budget Budget,
     document: Document<'text>,
     open: Vec<u32>,
 }
 
-impl<'text> TreeBuilder<'text> {
+impl<'text> TreeBuilder<'text, '_> {
     fn open(&mut self, tag: &BytesStart<'_>, span: Span) -> Result<(), Invalid> {
         limits::check_nesting(self.open.len() + 1, span)?;
         let qualified_name = self.slice(tag.name().0);
@@ -90,6 +86,7 @@ impl<'text> TreeBuilder<'text> {
                 Err(error) => return Err(ill_formed(value_span, error)),
             };
             let name = self.slice(attribute.key.0);
+            limits::check_budget(self.budget, self.document.attributes.len(), span)?;
             self.document.attributes.push(Attribute {
                 name,
                 value,

@@ -1,0 +1,167 @@
+//! Tells from a file's name and its first few words what it holds.
+
+use std::path::Path;
+
+use joinwise_model::Language;
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
+/// The endings, in lower case, of the files that the search of a folder takes.
+pub const ENDINGS: &[&str] = &[
+    "bpmn", "bpmn2", "dot", "gv", "json", "pnml", "tpn", "uml", "xmi", "xml", "xrl",
+];
+
+/// Those of [`ENDINGS`] that other kinds of file have too. With any other, a foreign file is a
+/// mistake that the user should hear of.
+pub const SHARED_ENDINGS: &[&str] = &["dot", "gv", "json", "uml", "xmi", "xml"];
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// Possibly a faulty one.
+    Model(Language),
+    /// XML that breaks before it names its root.
+    BrokenXml,
+    /// What it is, as in "an HTML page".
+    Foreign(String),
+    /// Text in no language that announces itself.
+    Text,
+}
+
+/// What a file is that is not text, such as "a PDF document".
+pub(crate) fn binary_kind(bytes: &[u8]) -> Option<String> {
+    use infer::MatcherType::{Archive, Image, Text};
+    // Some signatures lie far into a file, where a model's own words could spell them.
+    let is_binary = bytes.iter().take(1024).any(|&byte| byte == 0);
+    let kind = infer::get(&bytes[..bytes.len().min(if is_binary { 1 << 16 } else { 8 })])?;
+    let ending = kind.extension();
+    Some(match kind.matcher_type() {
+        Text => return None,
+        Image => format!("an image ({})", ending.to_uppercase()),
+        Archive if ending == "pdf" => "a PDF document".to_owned(),
+        Archive if ending == "zip" => "a zip archive".to_owned(),
+        Archive if ending == "gz" => "a gzip archive".to_owned(),
+        _ => format!("a .{ending} file"),
+    })
+}
+
+pub(crate) fn content(name: &str, text: &str) -> Content {
+    let text = text.trim_start();
+    if text.is_empty() {
+        return Content::Foreign("an empty file".to_owned());
+    }
+    if text.starts_with('<') {
+        return by_root(text).unwrap_or(Content::BrokenXml);
+    }
+    match ending(name).as_deref() {
+        Some("tpn") => Content::Model(Language::Tpn),
+        Some("json") => Content::Model(Language::GraphJson),
+        Some("dot" | "gv") => Content::Model(Language::GraphDot),
+        ending => match by_first_word(text) {
+            Some(language) if ending.is_none_or(|ending| !ENDINGS.contains(&ending)) => {
+                Content::Model(language)
+            }
+            Some(language) => Content::Foreign(text_kind(language).to_owned()),
+            // Stray text before a model does not make it another kind of file.
+            None => by_root(text)
+                .filter(|content| matches!(content, Content::Model(_)))
+                .unwrap_or(Content::Text),
+        },
+    }
+}
+
+fn ending(name: &str) -> Option<String> {
+    Some(Path::new(name).extension()?.to_str()?.to_ascii_lowercase())
+}
+
+fn text_kind(language: Language) -> &'static str {
+    match language {
+        Language::GraphJson => "JSON under the ending of an XML file",
+        Language::GraphDot => "DOT under the ending of an XML file",
+        _ => "a .tpn net under the ending of an XML file",
+    }
+}
+
+fn by_first_word(text: &str) -> Option<Language> {
+    let text = without_leading_comments(text);
+    if text.starts_with(['{', '[']) {
+        return Some(Language::GraphJson);
+    }
+    let word = text.split(|sign: char| !sign.is_alphanumeric()).next()?;
+    let mut openers = ["digraph", "graph", "strict"].into_iter();
+    match word {
+        "place" | "trans" => Some(Language::Tpn),
+        _ => {
+            (openers.any(|opener| word.eq_ignore_ascii_case(opener))).then_some(Language::GraphDot)
+        }
+    }
+}
+
+fn without_leading_comments(mut text: &str) -> &str {
+    const COMMENTS: [(&str, &str); 4] = [("//", "\n"), ("#", "\n"), ("--", "\n"), ("/*", "*/")];
+    while let Some((_, end)) = COMMENTS.iter().find(|(start, _)| text.starts_with(start)) {
+        text = text
+            .split_once(end)
+            .map_or("", |(_, rest)| rest.trim_start());
+    }
+    text
+}
+
+/// Reads no further than the root's start tag, so what follows may be huge or ill-formed.
+fn by_root(text: &str) -> Option<Content> {
+    let mut reader = Reader::from_str(text);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(tag) | Event::Empty(tag) => {
+                let qualified = tag.name().0;
+                let (key, name) = match qualified.split_once(':') {
+                    Some((prefix, name)) => (format!("xmlns:{prefix}"), name),
+                    None => ("xmlns".to_owned(), qualified),
+                };
+                let namespace = tag.try_get_attribute(key.as_str()).ok().flatten();
+                return of_root(name, namespace.as_ref().map_or("", |found| &found.value));
+            }
+            Event::DocType(kind) if kind.to_ascii_lowercase().starts_with("html") => {
+                return of_root("html", "");
+            }
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
+/// Other languages whose root has the name that one of ours has, by a part of their namespace.
+const NAMESAKES: [(&str, &str); 6] = [
+    ("/dmn", "a DMN decision model"),
+    ("/cmmn", "a CMMN case model"),
+    ("/wsdl", "a WSDL service description"),
+    ("xpdl", "an XPDL process definition"),
+    ("camel.apache.org", "an Apache Camel route"),
+    ("/xaml", "a XAML file"),
+];
+
+fn of_root(name: &str, namespace: &str) -> Option<Content> {
+    let namespace = namespace.to_ascii_lowercase();
+    if let Some((_, kind)) = NAMESAKES.iter().find(|(part, _)| namespace.contains(part)) {
+        return Some(Content::Foreign((*kind).to_owned()));
+    }
+    let kind = match name {
+        "pnml" | "net" => return Some(Content::Model(Language::Pnml)),
+        "route" => return Some(Content::Model(Language::Xrl)),
+        "definitions" => return Some(Content::Model(Language::Bpmn)),
+        "XMI" | "Model" | "Package" | "Activity" => return Some(Content::Model(Language::Uml)),
+        "html" | "HTML" => "an HTML page",
+        "log" if namespace.is_empty() || namespace.contains("xes") => "an XES event log",
+        "WorkflowLog" => "an MXML event log",
+        "svg" => "an SVG image",
+        "mxfile" | "mxGraphModel" => "a draw.io drawing",
+        "workspaceElements" => "a coloured net of CPN Tools",
+        "specificationSet" => "a YAWL specification",
+        _ if name.starts_with(|sign: char| sign.is_alphabetic() || sign == '_') => {
+            return Some(Content::Foreign(format!(
+                "an XML file with the root <{name:.60}>"
+            )));
+        }
+        _ => return None,
+    };
+    Some(Content::Foreign(kind.to_owned()))
+}
