@@ -5,6 +5,8 @@
 pub mod bpmn;
 mod decode;
 pub mod export;
+#[cfg(test)]
+mod fixtures;
 pub mod graph;
 pub mod limits;
 mod petri;

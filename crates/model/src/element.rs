@@ -171,7 +171,7 @@ pub enum LinkStyle {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ArcKind {
     Normal,
     Read,

@@ -61,3 +61,6 @@ macro_rules! put {
     }};
 }
 use put;
+
+#[cfg(test)]
+mod tests;

@@ -46,14 +46,19 @@ fn can_be_kept(id: &str) -> bool {
     !id.is_empty() && id.trim() == id && id.chars().all(|sign| names::printable(sign) == sign)
 }
 
-/// By source, target, and whether the arc is a normal one.
-type DrawnArcs<'a> = HashMap<(ElementId, ElementId, bool), &'a Element>;
+/// By source, target and the kind that they are written as.
+type DrawnArcs<'a> = HashMap<(ElementId, ElementId, ArcKind), &'a Element>;
 
 fn drawn_arcs(model: &Model) -> DrawnArcs<'_> {
     let mut drawn = HashMap::new();
     for (id, link) in model.elements.links() {
         if let LinkStyle::Arc { kind, .. } = link.style {
-            let key = (link.from, link.to, kind == ArcKind::Normal);
+            let written = if kind == ArcKind::Read {
+                ArcKind::Normal
+            } else {
+                kind
+            };
+            let key = (link.from, link.to, written);
             drawn.entry(key).or_insert(&model.elements[id]);
         }
     }
@@ -154,7 +159,7 @@ impl Page<'_> {
     fn arc(&mut self, step: TransitionId, arc: arcs::Arc) {
         let origins = &self.model.origins;
         let (from, to) = arc.ends(origins[arc.place].element, origins[step].element);
-        let key = (from, to, arc.kind == ArcKind::Normal);
+        let key = (from, to, arc.kind);
         let drawn = self.drawn_arcs.get(&key).copied();
         let own_id = drawn.filter(|drawn| !drawn.is_anonymous && can_be_kept(&drawn.id));
         let id = self

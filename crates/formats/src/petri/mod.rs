@@ -8,3 +8,6 @@ mod notion;
 pub(crate) use count::{parse_count, parse_weight};
 pub(crate) use draft::{Arc, Draft};
 pub(crate) use notion::{Declared, Recorded, default_groups};
+
+#[cfg(test)]
+mod tests;

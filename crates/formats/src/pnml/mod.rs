@@ -99,3 +99,6 @@ fn name(source: &Source, net: Node<'_>) -> String {
     let name = labels::text(net, "name").or(id);
     name.map_or_else(|| file_stem(source), str::to_owned)
 }
+
+#[cfg(test)]
+mod tests;

@@ -171,3 +171,6 @@ impl<'a> Parser<'a> {
         Invalid::syntax(self.tokens.span, message)
     }
 }
+
+#[cfg(test)]
+mod tests;
