@@ -3,6 +3,7 @@
 //! Internal to joinwise: nothing here is a stable interface.
 
 pub mod bpmn;
+mod control;
 mod decode;
 pub mod export;
 #[cfg(test)]

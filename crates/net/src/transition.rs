@@ -60,6 +60,16 @@ impl Transition {
         self
     }
 
+    /// With all the arcs of `other` as well.
+    pub fn with(mut self, other: &Self) -> Self {
+        self.inputs.extend(&other.inputs);
+        self.outputs.extend(&other.outputs);
+        self.reads.extend(&other.reads);
+        self.inhibitors.extend(&other.inhibitors);
+        self.resets.extend(&other.resets);
+        self
+    }
+
     /// The tokens that must be present: inputs, then reads.
     pub fn needs(&self) -> impl Iterator<Item = WeightedPlace> + '_ {
         self.inputs.iter().chain(&self.reads).copied()

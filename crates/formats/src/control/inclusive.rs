@@ -1,0 +1,167 @@
+//! The inclusive join, where no [block](super::blocks) makes it a simpler one.
+//!
+//! A narrow join has a step for each set of marked flows, inhibited by the places that then block it.
+//!
+//! A wide one checks its [clauses](super::paths) in turn: a marker moves past each as soon as it
+//! holds, and past the last the join fires. A clause that held fails again only when a token enters
+//! its blockers or an excusing boundary event is disarmed, and every such step takes the marker
+//! away. So the join fires only when all clauses hold at once, and can fire whenever they do. The
+//! marker never moves back by itself, so a deadlock stays a deadlock.
+
+use hashbrown::HashMap;
+use joinwise_model::{Invalid, StepRole};
+use joinwise_net::{PlaceId, Transition, TransitionId};
+
+use super::paths::{Clause, Excuse};
+use super::split::NARROW;
+use super::{Encoder, NodeId};
+
+/// A wide join's clauses, and the places of its marker.
+struct Checklist {
+    clauses: Vec<Clause>,
+    markers: Vec<PlaceId>,
+}
+
+impl Encoder<'_> {
+    pub(super) fn encode_inclusive_joins(&mut self) -> Result<(), Invalid> {
+        let mut hosts = vec![None; self.wiring.nodes.len()];
+        for (host, node) in self.wiring.nodes.iter().enumerate() {
+            for attachment in &node.attached {
+                hosts[attachment.event] = Some(host);
+            }
+        }
+        let mut checklists = Vec::new();
+        for (join, joined) in std::mem::take(&mut self.inclusive_joins) {
+            let clauses = self.clauses(join, &hosts)?;
+            let incoming = self.wiring.nodes[join].incoming.iter();
+            let flows: Vec<PlaceId> = incoming.map(|&flow| self.flow_place(flow)).collect();
+            let mut excuses = clauses.iter().flat_map(|clause| &clause.excuses);
+            if flows.len() <= NARROW && excuses.all(|excuse| excuse.armed.is_none()) {
+                self.join_at_once(join, &flows, &clauses, joined);
+            } else {
+                let markers = self.join_by_checklist(join, &flows, &clauses, joined)?;
+                checklists.push(Checklist { clauses, markers });
+            }
+        }
+        self.restart_on_change(&checklists)
+    }
+
+    fn join_at_once(
+        &mut self,
+        join: NodeId,
+        flows: &[PlaceId],
+        clauses: &[Clause],
+        joined: PlaceId,
+    ) {
+        for set in 1..1usize << flows.len() {
+            let is_marked = |position: usize| set >> position & 1 == 1;
+            let part = |marked| {
+                let positions = (0..flows.len()).filter(move |&at| is_marked(at) == marked);
+                positions.map(|at| flows[at])
+            };
+            let is_excused =
+                |clause: &Clause| clause.excuses.iter().any(|excuse| is_marked(excuse.flow));
+            let blocking = clauses.iter().filter(|clause| !is_excused(clause));
+            let arcs = Transition::between(part(true), [joined])
+                .inhibited_by(part(false))
+                .inhibited_by(blocking.flat_map(|clause| clause.blockers.iter().copied()));
+            self.step(
+                self.wiring.nodes[join].element,
+                "join",
+                StepRole::Silent,
+                arcs,
+            );
+        }
+    }
+
+    fn join_by_checklist(
+        &mut self,
+        join: NodeId,
+        flows: &[PlaceId],
+        clauses: &[Clause],
+        joined: PlaceId,
+    ) -> Result<Vec<PlaceId>, Invalid> {
+        let (scope, element) = (
+            self.wiring.nodes[join].scope,
+            self.wiring.nodes[join].element,
+        );
+        let checking = self.flag(scope, element, "checking");
+        let mut marker = self.flag(scope, element, "checked");
+        let mut markers = vec![checking, marker];
+        for &flow in flows {
+            let arcs = Transition::between([], [checking, marker])
+                .reading([flow])
+                .inhibited_by([checking]);
+            self.step(element, "check", StepRole::Silent, arcs);
+        }
+        for clause in clauses {
+            self.check(element)?;
+            let next = self.flag(scope, element, "checked");
+            let advance = Transition::between([marker], [next]);
+            let unblocked = advance
+                .clone()
+                .inhibited_by(clause.blockers.iter().copied());
+            let excused = |excuse: &Excuse| {
+                advance
+                    .clone()
+                    .reading([flows[excuse.flow]])
+                    .reading(excuse.armed)
+            };
+            for arcs in clause.excuses.iter().map(excused).chain([unblocked]) {
+                self.step(element, "check", StepRole::Silent, arcs);
+            }
+            markers.push(next);
+            marker = next;
+        }
+        let arcs =
+            Transition::between([checking, marker], [joined]).resetting(flows.iter().copied());
+        self.step(element, "join", StepRole::Silent, arcs);
+        Ok(markers)
+    }
+
+    /// Makes each step that can break a clause take its join's marker away.
+    fn restart_on_change(&mut self, checklists: &[Checklist]) -> Result<(), Invalid> {
+        let mut blocking: HashMap<PlaceId, Vec<(usize, usize)>> = HashMap::new();
+        let mut excusing: HashMap<PlaceId, Vec<usize>> = HashMap::new();
+        for (list, checklist) in checklists.iter().enumerate() {
+            for (position, clause) in checklist.clauses.iter().enumerate() {
+                for &place in &clause.blockers {
+                    blocking.entry(place).or_default().push((list, position));
+                }
+                for armed in clause.excuses.iter().filter_map(|excuse| excuse.armed) {
+                    excusing.entry(armed).or_default().push(list);
+                }
+            }
+        }
+        if blocking.is_empty() {
+            return Ok(());
+        }
+        for step in (0..self.translation.net.transition_count()).map(TransitionId::new) {
+            self.check(self.translation.origins[step].element)?;
+            let arcs = &mut self.translation.net[step];
+            let clauses_of = |arcs: &[(PlaceId, u32)]| -> hashbrown::HashSet<(usize, usize)> {
+                arcs.iter()
+                    .filter_map(|arc| blocking.get(&arc.0))
+                    .flatten()
+                    .copied()
+                    .collect()
+            };
+            let (left, entered) = (clauses_of(&arcs.inputs), clauses_of(&arcs.outputs));
+            let emptied = arcs.inputs.iter().map(|arc| &arc.0).chain(&arcs.resets);
+            let disarmed = emptied
+                .filter_map(|place| excusing.get(place))
+                .flatten()
+                .copied();
+            let mut lists: Vec<usize> = entered
+                .difference(&left)
+                .map(|clause| clause.0)
+                .chain(disarmed)
+                .collect();
+            lists.sort_unstable();
+            lists.dedup();
+            arcs.resets
+                .extend(lists.iter().flat_map(|&list| &checklists[list].markers));
+        }
+        Ok(())
+    }
+}
