@@ -2,4 +2,16 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+mod check;
+mod explain;
+mod explore;
+pub mod findings;
 pub mod joins;
+mod probes;
+mod solver;
+mod structure;
+mod walk;
+
+pub use check::{Strategy, check};
+pub use explain::explain;
+pub use explore::explore;

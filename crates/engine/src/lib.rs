@@ -3,7 +3,7 @@
 //! Internal to joinwise: nothing here is a stable interface.
 
 use joinwise_net::{
-    Budget, Decision, Fault, Goal, Limit, Marking, Net, Properties, Run, TransitionId,
+    Budget, Census, Decision, Fault, Goal, Limit, Marking, Net, Properties, Run, TransitionId,
 };
 
 /// The plain full search, breadth-first, stopping at the first level that shows a fault.
@@ -43,20 +43,4 @@ pub enum Exploration {
     Finite(Census),
     Unbounded { run: Run, cycle: Vec<TransitionId> },
     Stopped { limit: Limit, states: u64 },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Census {
-    pub states: u64,
-    pub edges: u64,
-    pub max_tokens_place: u32,
-    pub deadlock: bool,
-    pub liveness: Option<Liveness>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Liveness {
-    pub live: bool,
-    pub quasi_live: bool,
-    pub reversible: bool,
 }

@@ -32,9 +32,13 @@ pub struct Edit {
     pub arguments: Vec<(&'static str, String)>,
 }
 
-/// Woflan's structural diagnosis of a net. A property holds when its list is empty.
+/// Woflan's structural diagnosis of a net. Each list holds what was proved within the effort allowed.
 #[derive(Clone, Debug, Default)]
 pub struct Structure {
+    /// There is no handle of either kind; `None` is undecided.
+    pub is_well_structured: Option<bool>,
+    /// Every place lies in an S-component; `None` is undecided.
+    pub is_s_coverable: Option<bool>,
     pub non_free_choice_clusters: Vec<Vec<ElementId>>,
     /// A choice at a place whose branches meet at a transition.
     pub place_transition_handles: Vec<(ElementId, ElementId)>,

@@ -103,6 +103,8 @@ pub struct Finding {
     /// What to do about it.
     pub help: Option<String>,
     pub witness: Option<Witness>,
+    /// After this many steps of the witness, and no fewer, a clean end is impossible.
+    pub scenario_length: Option<usize>,
 }
 
 impl Finding {
@@ -115,6 +117,7 @@ impl Finding {
             details: Vec::new(),
             help: None,
             witness: None,
+            scenario_length: None,
         }
     }
 

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use joinwise_net::{Census, Limit, Method, Properties};
 
-use crate::{Assumption, Explanation, Finding, Model, Site, Source, Span, Witness};
+use crate::{
+    Assumption, Element, Explanation, Finding, Model, Position, Site, Source, Span, Witness,
+};
 
 /// Ordered by precedence: the verdict on several models is the least of theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,6 +84,17 @@ impl Report {
             assumptions: model.assumptions.clone(),
             ..Self::new(&model.source.name, verdict)
         }
+    }
+
+    pub fn element_at(&self, site: Site) -> Option<&Element> {
+        match site {
+            Site::Element(element) => Some(&self.model.as_ref()?.elements[element]),
+            Site::Text(_) => None,
+        }
+    }
+
+    pub fn position_of(&self, site: Site) -> Option<Position> {
+        Some(self.source.as_ref()?.position(self.span_of(site)?.start))
     }
 
     /// The text to underline for a site of one of its findings.

@@ -100,6 +100,13 @@ impl Properties {
         no_dead_transitions: Some(true),
     };
 
+    /// Takes over what `other` has decided.
+    pub fn learn(&mut self, other: Self) {
+        self.option_to_complete = other.option_to_complete.or(self.option_to_complete);
+        self.proper_completion = other.proper_completion.or(self.proper_completion);
+        self.no_dead_transitions = other.no_dead_transitions.or(self.no_dead_transitions);
+    }
+
     /// Marks as false the property that `fault` disproves by itself, if there is one.
     pub fn refute(&mut self, fault: &Fault) {
         match fault {

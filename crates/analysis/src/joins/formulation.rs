@@ -14,7 +14,7 @@ use rustsat::types::Lit;
 
 use super::graph::{Graph, Node, NodeId};
 use super::instance::Instance;
-use super::solver::Solver;
+use crate::solver::Solver;
 
 #[derive(Clone, Copy)]
 pub(super) struct NodeLiterals {

@@ -16,7 +16,6 @@ mod nesting;
 mod pairs;
 mod play;
 mod rules;
-mod solver;
 #[cfg(test)]
 mod tests;
 

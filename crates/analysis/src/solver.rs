@@ -10,7 +10,7 @@ use rustsat_batsat::BasicSolver;
 /// A totalizer has about this many bytes of clauses for each input and each unit of its bound.
 const TOTALIZER_BYTES: usize = 256;
 
-pub(super) struct Solver {
+pub(crate) struct Solver {
     sat: BasicSolver,
     variables: BasicVarManager,
     /// The clauses that the solver has not yet seen.

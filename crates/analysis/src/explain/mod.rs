@@ -1,0 +1,159 @@
+//! Everything that can be said about a model: every fault, its cause, and repairs.
+//!
+//! The verdict is always that of [`check`]. Each part here has its own cap on effort, and what it
+//! leaves open is listed in the report.
+
+mod coverability;
+mod scenarios;
+
+use std::sync::Arc;
+
+use joinwise_engine::Survey;
+use joinwise_formats::ReadOptions;
+use joinwise_model::{Explanation, Finding, Kind, Model, Report, Severity, Structure, Verdict};
+use joinwise_net::{Budget, Goal, Limit};
+
+use crate::check::{Strategy, blame_collaboration, check};
+use crate::joins::{self, Declined};
+use crate::{findings, structure};
+
+/// States times transitions, for the search that goes on past the first fault.
+const SURVEY_EFFORT: u64 = 10_000_000;
+
+/// `options` are those that the model was read with, and hold its budget.
+pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
+    let mut report = check(model, strategy, options);
+    let Ok(goal) = &model.goal else {
+        return report;
+    };
+    let mut explainer = Explainer {
+        model,
+        goal,
+        budget: &options.budget,
+        explanation: Explanation::default(),
+    };
+    if model.language.is_net() {
+        let found = structure::of(
+            model,
+            goal,
+            explainer.budget,
+            &mut explainer.explanation.undecided,
+        );
+        report.findings.extend(structure::note(model, &found));
+        explainer.explanation.structure = Some(found);
+    }
+    let (root_causes, notes): (Vec<_>, Vec<_>) =
+        explainer.faulty_joins().into_iter().partition(is_error);
+    if report.verdict == Verdict::Unsound {
+        let faults = explainer.all_faults(root_causes, &mut report);
+        report.findings.splice(0..0, faults);
+        blame_collaboration(model, options, &mut report);
+    }
+    report.findings.extend(notes);
+    report.findings.sort_by_key(|finding| finding.severity);
+    report.explanation = Some(explainer.explanation);
+    report
+}
+
+fn is_error(finding: &Finding) -> bool {
+    finding.severity == Severity::Error
+}
+
+struct Explainer<'a> {
+    model: &'a Model,
+    goal: &'a Goal,
+    budget: &'a Budget,
+    explanation: Explanation,
+}
+
+impl Explainer<'_> {
+    fn faulty_joins(&mut self) -> Vec<Finding> {
+        match joins::diagnose(self.model, self.budget) {
+            Ok(diagnosis) => {
+                self.leave_open("further faulty joins", diagnosis.limit);
+                self.explanation.graph = diagnosis.graph;
+                return diagnosis.findings;
+            }
+            Err(Declined::Language) => {}
+            Err(reason) => self
+                .explanation
+                .undecided
+                .push(format!("faulty joins and their pairs: {reason}")),
+        }
+        Vec::new()
+    }
+
+    /// Takes the errors out of `report`, and returns the fuller list that replaces them.
+    fn all_faults(&mut self, root_causes: Vec<Finding>, report: &mut Report) -> Vec<Finding> {
+        let Self { model, goal, .. } = *self;
+        let first_found: Vec<_> = report
+            .findings
+            .extract_if(.., |finding| is_error(finding))
+            .collect();
+        let budget = self
+            .budget
+            .capped(SURVEY_EFFORT / (model.net.transition_count() as u64).max(1));
+        let survey = joinwise_engine::survey(&model.net, goal, &budget);
+        let mut faults = root_causes;
+        if faults.is_empty() {
+            faults = scenarios::findings(model, goal, &survey, &budget);
+            self.leave_open("further faults", survey.limit);
+        }
+        let fired = self.firing(&survey);
+        let is_told = |faults: &[Finding], kind| {
+            faults.iter().any(|fault| fault.kind == kind)
+                || (kind == Kind::DeadTransition && fired.is_some())
+        };
+        let untold: Vec<_> = first_found
+            .into_iter()
+            .filter(|first| {
+                !is_told(&faults, first.kind) && (faults.is_empty() || !survey.is_complete)
+            })
+            .collect();
+        faults.extend(untold);
+        report.properties.learn(survey.properties);
+        if let Some(fired) = &fired {
+            let has_dead = findings::add_dead(model, goal, fired, &mut faults);
+            report.properties.no_dead_transitions = Some(!has_dead);
+        }
+        if let Some(structure) = &mut self.explanation.structure {
+            add_non_live(model, &faults, fired.as_deref(), structure);
+        }
+        faults
+    }
+
+    /// Which transitions ever fire, if that can be told. Records the unbounded places on the way.
+    fn firing(&mut self, survey: &Survey) -> Option<Vec<bool>> {
+        let net = &self.model.net;
+        let Some(structure) = self
+            .explanation
+            .structure
+            .as_mut()
+            .filter(|_| !survey.is_complete && net.is_plain())
+        else {
+            return survey.is_complete.then(|| survey.fired.clone());
+        };
+        let found = coverability::of(net, &self.goal.starts, self.budget);
+        structure.unbounded_places = found
+            .unbounded
+            .iter()
+            .map(|&place| self.model.origins[place].element)
+            .collect();
+        self.leave_open("further unbounded places and dead transitions", found.limit);
+        (found.limit.is_none() && self.goal.safe.is_clear()).then_some(found.fired)
+    }
+
+    fn leave_open(&mut self, what: &str, limit: Option<Limit>) {
+        self.explanation
+            .undecided
+            .extend(limit.map(|limit| format!("{what}: {}", structure::reason(limit))));
+    }
+}
+
+fn add_non_live(
+    _model: &Model,
+    _faults: &[Finding],
+    _fired: Option<&[bool]>,
+    _structure: &mut Structure,
+) {
+}

@@ -1,0 +1,37 @@
+//! The full state space of a model, as a report.
+
+use std::sync::Arc;
+
+use joinwise_engine::Exploration;
+use joinwise_model::{Finding, Kind, Model, Report, Verdict};
+use joinwise_net::{Budget, Method};
+
+use crate::findings;
+
+pub fn explore(mut model: Model, liveness: bool, budget: &Budget) -> Report {
+    let note = model.start_from_stored_marking();
+    let model = Arc::new(model);
+    let mut report = Report::on(&model, Verdict::Sound);
+    report.method = Some(Method::StateSpace);
+    match joinwise_engine::explore(&model.net, &model.starts(), liveness, budget) {
+        Exploration::Finite(census) => {
+            (report.states, report.census) = (census.states, Some(census))
+        }
+        Exploration::Unbounded { run, cycle } => {
+            report.verdict = Verdict::Unsound;
+            report
+                .findings
+                .push(findings::unbounded(&model, &run, &cycle));
+        }
+        Exploration::Stopped { limit, states } => {
+            (report.verdict, report.limit, report.states) = (Verdict::Unknown, Some(limit), states);
+            report
+                .findings
+                .push(findings::limit(Some(&model), limit, budget));
+        }
+    }
+    report
+        .findings
+        .extend(note.map(|note| Finding::note(Kind::IgnoredMarking, note)));
+    report
+}

@@ -1,0 +1,210 @@
+//! A case that is stuck: names the wait that holds up all the others.
+
+use joinwise_model::{
+    Connector, ElementId, Finding, Kind, Language, Model, PlaceRole, Shape, StepRole, wording,
+};
+
+use super::history::History;
+use super::phrases::{awaited, distinct, join_nouns, joins_with, quoted_list, whereabouts};
+use super::waits::{Cause, Wait, waits};
+
+const OTHER_WAITS_SHOWN: usize = 3;
+
+pub(super) fn deadlock(history: &History) -> Finding {
+    let model = history.model;
+    let waits = waits(history);
+    let Some(root) = root_of(&waits) else {
+        return stranded(history);
+    };
+    let wait = &waits[root];
+    let mut finding = Finding::error(Kind::Deadlock, sentence(history, &waits, root))
+        .on(wait.waiter, "waits here for ever");
+    finding = match wait.cause {
+        Cause::Diverted(position) => finding.on(
+            history.element_at(position),
+            "the case goes another way here",
+        ),
+        Cause::Stopped(position) => finding.on(
+            history.element_at(position),
+            "the branch ends here without completing",
+        ),
+        Cause::HeldUp(other) if other != root => {
+            finding.on(waits[other].waiter, "and so does this")
+        }
+        _ => finding,
+    };
+    if let Some(&(place, _)) = wait.missing.first() {
+        finding = finding.on(model.origins[place].element, "never comes");
+    }
+    let others = (0..waits.len()).filter(|&index| index != root);
+    for index in others.take(OTHER_WAITS_SHOWN) {
+        finding = finding.with_detail(format!("also, {}", wait_clause(history, &waits[index])));
+    }
+    if let Some(hidden) = waits
+        .len()
+        .checked_sub(OTHER_WAITS_SHOWN + 1)
+        .filter(|&hidden| hidden > 0)
+    {
+        finding = finding.with_detail(format!(
+            "and {} stuck",
+            wording::count(hidden as u64, "more element")
+        ));
+    }
+    finding.help = advice(history, wait, root);
+    finding
+}
+
+/// A wait that no other explains, or else one on a circle of waits.
+fn root_of(waits: &[Wait]) -> Option<usize> {
+    // The wait whose token went astray last is the one that the end of the run explains.
+    let rank = |&index: &usize| match waits[index].cause {
+        Cause::Stopped(position) | Cause::Diverted(position) => (0, usize::MAX - position),
+        Cause::Unknown => (1, 0),
+        Cause::HeldUp(_) => (2, 0),
+    };
+    let mut root = (0..waits.len()).min_by_key(rank)?;
+    let mut is_passed = vec![false; waits.len()];
+    while let Cause::HeldUp(next) = waits[root].cause
+        && !std::mem::replace(&mut is_passed[root], true)
+    {
+        root = next;
+    }
+    Some(root)
+}
+
+/// "the parallel gateway 'Ship' waits for a token from 'Pack'".
+pub(super) fn wait_clause(history: &History, wait: &Wait) -> String {
+    let model = history.model;
+    let waiter = model.describe(wait.waiter);
+    if wait.missing.is_empty() {
+        let place = wait.obstacles[0];
+        return format!(
+            "{waiter} waits while {}",
+            whereabouts(model, place, history.end[place])
+        );
+    }
+    // The one whose cause is known comes last, next to the clause that gives the cause.
+    let missing = wait
+        .missing
+        .iter()
+        .take(3)
+        .rev()
+        .map(|&(place, count)| awaited(model, place, count));
+    format!(
+        "{waiter} waits for {}",
+        wording::list(missing, if wait.has_alternatives { "or" } else { "and" })
+    )
+}
+
+fn sentence(history: &History, waits: &[Wait], root: usize) -> String {
+    let model = history.model;
+    let wait = &waits[root];
+    let clause = wait_clause(history, wait);
+    let Some(&(place, _)) = wait.missing.first() else {
+        return clause;
+    };
+    let origin = &model.origins[place];
+    let awaited = &model.elements[origin.element];
+    let setter = awaited
+        .parent
+        .filter(|&task| awaited.shape == Shape::Event && model.elements[task].shape == Shape::Task);
+    let subject = setter.map_or("which".to_owned(), |task| {
+        format!("whose task {}", model.quote(task))
+    });
+    let reason = match wait.cause {
+        Cause::Stopped(position) => format!(
+            "which has stopped at {}",
+            model.quote(history.element_at(position))
+        ),
+        Cause::Diverted(position) => diversion(history, position, origin.element, &subject),
+        Cause::HeldUp(other) if other == root => format!("{subject} can only come after this wait"),
+        Cause::HeldUp(other) => {
+            format!(
+                "{subject} is held up at {}: they wait for each other",
+                model.quote(waits[other].waiter)
+            )
+        }
+        Cause::Unknown if setter.is_some() => format!("{subject} can no longer run"),
+        Cause::Unknown if origin.role == PlaceRole::Finished => "which cannot complete".to_owned(),
+        Cause::Unknown => "which never comes".to_owned(),
+    };
+    format!("{clause}, {reason}")
+}
+
+fn diversion(history: &History, position: usize, awaited: ElementId, subject: &str) -> String {
+    let model = history.model;
+    let origin = &model.origins[history.steps[position]];
+    let decider = model.quote(origin.element);
+    let is_the_sender = model.elements[awaited]
+        .link()
+        .is_some_and(|link| link.from == origin.element);
+    match origin.role {
+        StepRole::Chooses(_) if is_the_sender => "which chose another way".to_owned(),
+        StepRole::Chooses(_) => format!("{subject} was skipped at {decider}"),
+        _ if model.language.is_net() => format!("which can no longer come since {decider} fired"),
+        _ => format!("{subject} was cut off by {decider}"),
+    }
+}
+
+fn advice(history: &History, wait: &Wait, index: usize) -> Option<String> {
+    let model = history.model;
+    let awaits_signal = model.origins[wait.missing.first()?.0].role == PlaceRole::Signalled;
+    let waiter = model.quote(wait.waiter);
+    Some(match (wait.cause, model.language) {
+        (Cause::Stopped(_), _) => {
+            "move the `stop` out of the block, or stop in every branch".to_owned()
+        }
+        (_, Language::Xrl) if awaits_signal => {
+            "give the wait a `timeout`, or set the event on every path before it".to_owned()
+        }
+        (_, Language::Bpmn) if awaits_signal => {
+            "send the message on every path, or wait behind an event-based gateway with a timer"
+                .to_owned()
+        }
+        (Cause::Diverted(_), _) if is_and_join(model, wait.waiter) => {
+            let (_, merge) = join_nouns(model.language);
+            format!(
+                "{waiter} needs all its branches; where only one of them runs, merge them with {merge} first"
+            )
+        }
+        (Cause::HeldUp(other), _) if other == index && is_and_join(model, wait.waiter) => {
+            let (_, merge) = join_nouns(model.language);
+            format!("a loop must return through {merge}, not through {waiter}")
+        }
+        _ => return None,
+    })
+}
+
+fn is_and_join(model: &Model, element: ElementId) -> bool {
+    model.language.is_net() || joins_with(model, element, Connector::And)
+}
+
+/// Nothing even waits: the tokens lie where no step takes them, or are gone.
+fn stranded(history: &History) -> Finding {
+    let model = history.model;
+    let places: Vec<_> = history.stuck_places().collect();
+    let elements = distinct(places.iter().map(|&place| model.origins[place].element));
+    let message = match places[..] {
+        [] => "nothing can happen any more, and the case has not completed".to_owned(),
+        [place] => format!(
+            "the case is stuck: {}, and nothing can follow",
+            whereabouts(model, place, history.end[place])
+        ),
+        _ => format!(
+            "the case is stuck at {}, and nothing can follow",
+            quoted_list(model, &elements)
+        ),
+    };
+    let last_step = history
+        .steps
+        .len()
+        .checked_sub(1)
+        .filter(|_| elements.is_empty());
+    let finding = Finding::error(Kind::Deadlock, message);
+    let finding = elements.iter().fold(finding, |finding, &element| {
+        finding.on(element, "stuck here")
+    });
+    last_step.into_iter().fold(finding, |finding, position| {
+        finding.on(history.element_at(position), "the last step")
+    })
+}

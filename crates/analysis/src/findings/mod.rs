@@ -1,0 +1,36 @@
+//! Words a fault of the net as a finding about the user's model, one kind of fault a file.
+
+mod dead;
+mod deadlock;
+mod history;
+mod improper;
+mod limit;
+mod livelock;
+mod phrases;
+mod unbounded;
+mod unsynchronized;
+mod waits;
+
+use joinwise_model::{Finding, Model};
+use joinwise_net::{Fault, Goal};
+
+pub(crate) use dead::add_dead;
+pub use limit::limit;
+pub use unbounded::unbounded;
+
+use history::History;
+
+/// `fault` must have passed [`joinwise_net::replay::fault`].
+pub(crate) fn describe(model: &Model, goal: &Goal, fault: &Fault) -> Finding {
+    let history = |run| History::of(model, goal, run);
+    match fault {
+        Fault::Deadlock(run) => deadlock::deadlock(&history(run)).with_run(run.clone()),
+        Fault::Livelock(run) => livelock::livelock(&history(run)).with_run(run.clone()),
+        Fault::Improper(run) => improper::improper(&history(run)).with_run(run.clone()),
+        Fault::Unsafe { run, place } => {
+            unsynchronized::unsynchronized(&history(run), *place).with_run(run.clone())
+        }
+        Fault::Unbounded { run, cycle } => unbounded(model, run, cycle),
+        Fault::Dead(groups) => dead::dead(model, goal, groups, None),
+    }
+}

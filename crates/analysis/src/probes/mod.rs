@@ -1,0 +1,183 @@
+//! Answers a translator's side questions about a sound model.
+//!
+//! Each becomes a question of soundness about a slightly different net or goal, so that the ladder
+//! answers it. The effort is capped, and a question that stays open adds nothing to the report.
+
+mod termination;
+
+use std::cell::OnceCell;
+
+use hashbrown::HashSet;
+use joinwise_model::{Model, Question, Remark, Report};
+use joinwise_net::{
+    Answer, Budget, Completion, Fault, Goal, Marking, Net, PlaceId, Run, TransitionId,
+};
+
+use crate::walk::Walk;
+
+const STATES_PER_QUESTION: u64 = 5_000;
+/// The transitions of all the nets that are decided for one model's questions.
+const TOTAL_EFFORT: usize = 200_000;
+const SAMPLE_RUNS: u64 = 8;
+
+pub(crate) fn add_remarks(model: &Model, goal: &Goal, budget: &Budget, report: &mut Report) {
+    let mut prober = Prober {
+        net: &model.net,
+        goal,
+        budget: budget.capped(STATES_PER_QUESTION),
+        effort: TOTAL_EFFORT,
+    };
+    let firing_questions = model
+        .probes
+        .iter()
+        .filter_map(|probe| match &probe.question {
+            Question::NeverFires(steps) | Question::CanFire(steps) => Some(steps.as_slice()),
+            _ => None,
+        });
+    let firing = prober.firing(firing_questions.collect());
+    let every_run_ends = OnceCell::new();
+    let every_run_ends =
+        || *every_run_ends.get_or_init(|| termination::every_run_ends(&model.net, goal, budget));
+    for probe in &model.probes {
+        let mut witness = None;
+        let holds = match &probe.question {
+            Question::NeverFires(steps) => firing.never.contains(steps.as_slice()),
+            Question::CanFire(steps) => firing.sometimes.contains(steps.as_slice()),
+            Question::EveryRunEnds => every_run_ends() == Some(true),
+            Question::SomeRunIsEndless => every_run_ends() == Some(false),
+            Question::CanFireTwice(steps) => {
+                witness = prober.firing_twice(steps);
+                witness.is_some()
+            }
+            Question::LeftMarked(place) => {
+                witness = prober.leaving_marked(*place);
+                witness.is_some()
+            }
+        };
+        match probe.remark.clone() {
+            _ if !holds => {}
+            Remark::Assumption(assumption) => report.assumptions.push(assumption),
+            Remark::Finding(finding) => report.findings.push(
+                witness
+                    .into_iter()
+                    .fold(finding, |finding, run| finding.with_run(run)),
+            ),
+        }
+    }
+}
+
+struct Prober<'a> {
+    net: &'a Net,
+    goal: &'a Goal,
+    budget: Budget,
+    effort: usize,
+}
+
+/// Groups of transitions, by what is proved of them.
+#[derive(Default)]
+struct Firing<'a> {
+    never: HashSet<&'a [TransitionId]>,
+    sometimes: HashSet<&'a [TransitionId]>,
+}
+
+impl Prober<'_> {
+    fn firing<'g>(&mut self, mut open: Vec<&'g [TransitionId]>) -> Firing<'g> {
+        let mut firing = Firing::default();
+        firing
+            .never
+            .extend(open.extract_if(.., |group| group.is_empty()));
+        if open.is_empty() {
+            return firing;
+        }
+        let fired = self.sample_fired();
+        firing
+            .sometimes
+            .extend(open.extract_if(.., |group| group.iter().any(|step| fired.contains(step))));
+        while !open.is_empty() {
+            let goal = Goal {
+                must_fire: open.iter().map(|group| group.to_vec()).collect(),
+                ..self.goal.clone()
+            };
+            match self.decide(self.net, &goal) {
+                Some(Answer::Sound) => firing.sometimes.extend(open.drain(..)),
+                Some(Answer::Unsound(Fault::Dead(groups))) => {
+                    firing.never.extend(groups.iter().map(|&group| open[group]));
+                    open.retain(|group| !firing.never.contains(group));
+                }
+                _ => break,
+            }
+        }
+        firing
+    }
+
+    fn sample_fired(&self) -> HashSet<TransitionId> {
+        let starts = self.goal.starts.iter().cycle();
+        let walks = (0..SAMPLE_RUNS)
+            .zip(starts)
+            .map(|(seed, start)| Walk::new(self.net, start.clone(), seed));
+        walks
+            .flat_map(|walk| walk.take(2 * self.net.transition_count()))
+            .collect()
+    }
+
+    /// Counts the firings in a new safe place: only that place can make the sound net unsound.
+    fn firing_twice(&mut self, steps: &[TransitionId]) -> Option<Run> {
+        let mut builder = self.net.to_builder();
+        let counter = builder.place();
+        for &step in steps {
+            builder[step].outputs.push((counter, 1));
+        }
+        let mut goal = self.goal_without_groups();
+        let Completion::Resting { places, .. } = &mut goal.completion else {
+            return None;
+        };
+        places.grow_and_insert(counter.index());
+        goal.safe.grow_and_insert(counter.index());
+        for start in &mut goal.starts {
+            *start = Marking::with(counter.index() + 1, start.marked());
+        }
+        match self.decide(&builder.build(), &goal)? {
+            Answer::Unsound(Fault::Unsafe { run, .. }) => Some(run),
+            _ => None,
+        }
+    }
+
+    /// Forbids tokens to rest in `place`: the sound net then gets stuck only by leaving one there.
+    fn leaving_marked(&mut self, place: PlaceId) -> Option<Run> {
+        let mut goal = self.goal_without_groups();
+        let Completion::Resting { places, .. } = &mut goal.completion else {
+            return None;
+        };
+        places.remove(place.index());
+        match self.decide(self.net, &goal)? {
+            Answer::Unsound(Fault::Deadlock(run) | Fault::Livelock(run)) => Some(run),
+            _ => None,
+        }
+    }
+
+    fn goal_without_groups(&self) -> Goal {
+        let Goal {
+            starts,
+            completion,
+            safe,
+            ..
+        } = self.goal;
+        Goal {
+            starts: starts.clone(),
+            completion: completion.clone(),
+            safe: safe.clone(),
+            must_fire: Vec::new(),
+        }
+    }
+
+    fn decide(&mut self, net: &Net, goal: &Goal) -> Option<Answer> {
+        if self.effort == 0 {
+            return None;
+        }
+        let decision = joinwise_ladder::decide(net, goal, &self.budget);
+        self.effort = self
+            .effort
+            .saturating_sub(net.transition_count() + decision.states as usize);
+        Some(decision.answer)
+    }
+}

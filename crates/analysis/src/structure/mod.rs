@@ -1,0 +1,100 @@
+//! Woflan's structural diagnosis, on the short-circuited net.
+//!
+//! See Verbeek, Basten and van der Aalst, "Diagnosing Workflow Processes Using Woflan". A sound net
+//! may fail every one of these tests, so they give clues and never a verdict.
+
+mod clusters;
+mod handles;
+mod note;
+mod s_components;
+#[cfg(test)]
+mod tests;
+
+use joinwise_model::{ElementId, Model, Structure};
+use joinwise_net::{Budget, Completion, Goal, Limit, Net, PlaceId, Transition, TransitionId};
+
+pub(crate) use note::note;
+
+/// The properties that a limit leaves open are named in `undecided`.
+pub(crate) fn of(
+    model: &Model,
+    goal: &Goal,
+    budget: &Budget,
+    undecided: &mut Vec<String>,
+) -> Structure {
+    let circuit = short_circuited(&model.net, goal);
+    let place = |place: PlaceId| model.origins[place].element;
+    let transition = |step: TransitionId| Some(model.origins.steps.get(step.index())?.element);
+    let places = |set: &[PlaceId]| set.iter().copied().map(place).collect::<Vec<_>>();
+    let mut structure = Structure::default();
+    let mut give_up =
+        |what: &str, limit: Limit| undecided.push(format!("{what}: {}", reason(limit)));
+
+    for cluster in clusters::non_free_choice(&model.net) {
+        let mut elements: Vec<ElementId> = cluster
+            .transitions
+            .into_iter()
+            .filter_map(transition)
+            .collect();
+        elements.dedup();
+        structure
+            .non_free_choice_clusters
+            .push([elements, places(&cluster.places)].concat());
+    }
+    let handles = handles::of(&circuit, budget);
+    structure.place_transition_handles = handles
+        .place_transition
+        .iter()
+        .filter_map(|&(from, to)| Some((place(from), transition(to)?)))
+        .collect();
+    structure.transition_place_handles = handles
+        .transition_place
+        .iter()
+        .filter_map(|&(from, to)| Some((transition(from)?, place(to))))
+        .collect();
+    structure.is_well_structured = handles.is_well_structured();
+    handles
+        .limit
+        .into_iter()
+        .for_each(|limit| give_up("further handles", limit));
+
+    let cover = s_components::cover(&circuit, budget);
+    structure.s_components = cover
+        .components
+        .iter()
+        .map(|component| places(component))
+        .collect();
+    structure.places_outside_s_components = places(&cover.uncovered);
+    structure.is_s_coverable = cover.is_complete();
+    cover
+        .limit
+        .into_iter()
+        .for_each(|limit| give_up("further threads of control", limit));
+    structure
+}
+
+/// The effort of these searches is capped in steps, which the budget reports as states.
+pub(crate) fn reason(limit: Limit) -> String {
+    match limit {
+        Limit::States => "the model is too large to list them".to_owned(),
+        _ => limit.to_string(),
+    }
+}
+
+/// The net with a step from each final marking back to the start. These steps come last.
+fn short_circuited(net: &Net, goal: &Goal) -> Net {
+    let mut builder = net.to_builder();
+    if let Completion::Exactly(finals) = &goal.completion {
+        for (end, start) in finals
+            .iter()
+            .flat_map(|end| goal.starts.iter().map(move |start| (end, start)))
+        {
+            builder.transition(Transition {
+                inputs: end.marked().collect(),
+                outputs: start.marked().collect(),
+                ..Transition::default()
+            });
+        }
+    }
+    builder.build()
+}

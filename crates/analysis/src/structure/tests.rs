@@ -1,0 +1,157 @@
+//! Handles and S-components against a plain listing of paths and of sets of places.
+
+use std::collections::BTreeSet;
+
+use joinwise_net::{Budget, Net, PlaceId, TransitionId};
+use joinwise_testkit::{cases, nets};
+
+use super::{clusters, handles, s_components, short_circuited};
+
+fn circuits() -> impl Iterator<Item = (u64, Net)> {
+    cases(1_500).map(|seed| {
+        let (net, goal) = nets::arbitrary(seed);
+        (seed, short_circuited(&net, &goal))
+    })
+}
+
+fn successors(net: &Net, node: usize) -> BTreeSet<usize> {
+    match node.checked_sub(net.place_count()) {
+        None => {
+            let place = PlaceId::new(node);
+            net.consumers(place)
+                .iter()
+                .chain(net.readers(place))
+                .map(|step| net.place_count() + step.index())
+                .collect()
+        }
+        Some(index) => {
+            let arcs = &net[TransitionId::new(index)];
+            arcs.outputs
+                .iter()
+                .chain(&arcs.reads)
+                .map(|arc| arc.0.index())
+                .collect()
+        }
+    }
+}
+
+/// The inner nodes, as bits, of each elementary path from `at` to `end` that avoids `used`.
+fn paths(net: &Net, at: usize, end: usize, used: u64, inner: u64, found: &mut Vec<u64>) {
+    for next in successors(net, at) {
+        if next == end {
+            found.push(inner);
+        } else if used & 1 << next == 0 {
+            paths(net, next, end, used | 1 << next, inner | 1 << next, found);
+        }
+    }
+}
+
+fn is_handle(net: &Net, from: usize, to: usize) -> bool {
+    let mut found = Vec::new();
+    paths(net, from, to, 1 << from, 0, &mut found);
+    (0..found.len()).any(|one| found[..one].iter().any(|other| other & found[one] == 0))
+}
+
+#[test]
+fn handles_are_the_pairs_with_two_disjoint_paths() {
+    let mut total = 0;
+    for (seed, net) in circuits() {
+        let found = handles::of(&net, &Budget::unlimited());
+        for (place, step) in net
+            .places()
+            .flat_map(|place| net.transitions().map(move |step| (place, step)))
+        {
+            let node = net.place_count() + step.index();
+            assert_eq!(
+                found.place_transition.contains(&(place, step)),
+                is_handle(&net, place.index(), node),
+                "seed {seed}"
+            );
+            assert_eq!(
+                found.transition_place.contains(&(step, place)),
+                is_handle(&net, node, place.index()),
+                "seed {seed}"
+            );
+        }
+        total += found
+            .place_transition
+            .len()
+            .min(found.transition_place.len());
+    }
+    assert!(total > 100);
+}
+
+fn is_s_component(net: &Net, set: u32) -> bool {
+    let has = |place: PlaceId| set & 1 << place.index() != 0;
+    let inside = |arcs: &[(PlaceId, u32)]| {
+        arcs.iter()
+            .copied()
+            .filter(|arc| has(arc.0))
+            .collect::<Vec<_>>()
+    };
+    let mut moves = Vec::new();
+    for arcs in net.transitions().map(|step| &net[step]) {
+        match (&inside(&arcs.inputs)[..], &inside(&arcs.outputs)[..]) {
+            _ if arcs.resets.iter().copied().any(has) => return false,
+            ([], []) => {}
+            (&[(from, 1)], &[(to, 1)]) => moves.push((from.index(), to.index())),
+            _ => return false,
+        }
+    }
+    let grow = |reached: u32, _| {
+        moves
+            .iter()
+            .fold(reached, |more, (from, to)| more | (more >> from & 1) << to)
+    };
+    net.places()
+        .filter(|&place| has(place))
+        .all(|place| net.places().fold(1 << place.index(), grow) == set)
+}
+
+#[test]
+fn the_cover_leaves_out_exactly_the_places_in_no_s_component() {
+    let mut partly_covered = 0;
+    for (seed, net) in circuits() {
+        let cover = s_components::cover(&net, &Budget::unlimited());
+        let coverable = (1..1 << net.place_count())
+            .filter(|&set| is_s_component(&net, set))
+            .fold(0, |all, set| all | set);
+        let uncovered: Vec<_> = net
+            .places()
+            .filter(|place| coverable & 1 << place.index() == 0)
+            .collect();
+        assert_eq!(
+            (&cover.uncovered, cover.limit),
+            (&uncovered, None),
+            "seed {seed}"
+        );
+        for component in &cover.components {
+            assert!(
+                is_s_component(&net, component.iter().map(|place| 1 << place.index()).sum()),
+                "seed {seed}"
+            );
+        }
+        partly_covered += usize::from(coverable != 0 && !uncovered.is_empty());
+    }
+    assert!(partly_covered > 10);
+}
+
+#[test]
+fn a_net_is_free_choice_when_inputs_are_equal_or_disjoint() {
+    for (seed, net) in circuits() {
+        let inputs: Vec<BTreeSet<_>> = net
+            .transitions()
+            .map(|step| net[step].needs().map(|arc| arc.0).collect())
+            .collect();
+        let is_free = inputs.iter().all(|one| {
+            inputs
+                .iter()
+                .all(|other| one == other || one.is_disjoint(other))
+        });
+        assert_eq!(
+            clusters::non_free_choice(&net).is_empty(),
+            is_free,
+            "seed {seed}"
+        );
+    }
+}

@@ -1,0 +1,76 @@
+//! One seeded random run, as cheap evidence of what a net can do.
+
+use fastrand::Rng;
+use fixedbitset::FixedBitSet;
+use joinwise_net::{Marking, Net, PlaceId, TransitionId};
+
+/// Yields the steps that it fires, until nothing is enabled.
+pub(crate) struct Walk<'a> {
+    net: &'a Net,
+    pub marking: Marking,
+    /// Holds every enabled transition, and some that no longer are.
+    candidates: Vec<TransitionId>,
+    is_candidate: FixedBitSet,
+    rng: Rng,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(net: &'a Net, marking: Marking, seed: u64) -> Self {
+        let candidates: Vec<_> = net.enabled(&marking).collect();
+        let mut is_candidate = FixedBitSet::with_capacity(net.transition_count());
+        is_candidate.extend(candidates.iter().map(|step| step.index()));
+        Self {
+            net,
+            marking,
+            candidates,
+            is_candidate,
+            rng: Rng::with_seed(seed),
+        }
+    }
+
+    fn reconsider(&mut self, steps: &[TransitionId]) {
+        self.candidates.extend(
+            steps
+                .iter()
+                .filter(|step| !self.is_candidate.put(step.index())),
+        );
+    }
+
+    fn drained(&mut self, place: PlaceId) {
+        self.reconsider(self.net.inhibited(place));
+        if self.net.capacity(place).is_some() {
+            self.reconsider(self.net.producers(place));
+        }
+    }
+}
+
+impl Iterator for Walk<'_> {
+    type Item = TransitionId;
+
+    fn next(&mut self) -> Option<TransitionId> {
+        let net = self.net;
+        let step = loop {
+            let index = self.rng.choice(0..self.candidates.len())?;
+            if net.is_enabled(&self.marking, self.candidates[index]) {
+                break self.candidates[index];
+            }
+            self.is_candidate
+                .remove(self.candidates.swap_remove(index).index());
+        };
+        net.fire(&mut self.marking, step).ok()?;
+        let arcs = &net[step];
+        for &(place, _) in &arcs.outputs {
+            self.reconsider(net.consumers(place));
+            self.reconsider(net.readers(place));
+        }
+        for place in arcs
+            .inputs
+            .iter()
+            .map(|arc| arc.0)
+            .chain(arcs.resets.iter().copied())
+        {
+            self.drained(place);
+        }
+        Some(step)
+    }
+}
