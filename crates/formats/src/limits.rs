@@ -13,7 +13,7 @@ pub const TOKENS: u32 = 1_000_000_000;
 /// The start or final markings of one net, times its places.
 pub const MARKING_ENTRIES: usize = 100_000_000;
 
-pub(crate) fn oversized_file() -> Finding {
+pub fn oversized_file() -> Finding {
     let message = format!(
         "the file is past the size limit of {} MiB",
         FILE_BYTES >> 20

@@ -1,0 +1,104 @@
+//! Spreads files over lanes, and puts their reports back in order.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, PoisonError, RwLock, mpsc};
+use std::thread;
+
+use joinwise_model::Report;
+use joinwise_net::Limit;
+
+use crate::input::Input;
+use crate::job::{Analysis, Settings};
+use crate::lane::Lane;
+
+/// How far a batch got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Batch {
+    /// The files that an interruption kept from starting.
+    pub not_started: usize,
+}
+
+/// Calls `each` with the reports of every input, in the order of `inputs`.
+pub fn run(
+    inputs: &[Input],
+    settings: Settings,
+    analysis: &Analysis,
+    mut each: impl FnMut(Vec<Report>),
+) -> Batch {
+    let threads = settings
+        .threads
+        .unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+    let queue = Queue {
+        inputs,
+        settings: Arc::new(settings),
+        analysis,
+        threads,
+        lanes: threads.min(inputs.len()),
+        next: AtomicUsize::new(0),
+        memory: RwLock::new(()),
+    };
+    let mut delivered = 0;
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        for sender in std::iter::repeat_n(sender, queue.lanes) {
+            let queue = &queue;
+            scope.spawn(move || queue.work(&sender));
+        }
+        let mut early = BTreeMap::new();
+        for (index, reports) in receiver {
+            early.insert(index, reports);
+            while let Some(reports) = early.remove(&delivered) {
+                delivered += 1;
+                each(reports);
+            }
+        }
+    });
+    Batch {
+        not_started: inputs.len() - delivered,
+    }
+}
+
+struct Queue<'a> {
+    inputs: &'a [Input],
+    settings: Arc<Settings>,
+    analysis: &'a Analysis,
+    threads: usize,
+    lanes: usize,
+    next: AtomicUsize,
+    /// Shared by the files that run side by side; held alone by one that needs all the memory.
+    memory: RwLock<()>,
+}
+
+impl Queue<'_> {
+    fn work(&self, done: &mpsc::Sender<(usize, Vec<Report>)>) {
+        let mut lane = Lane::new(&self.settings, self.analysis, self.threads / self.lanes);
+        while !self.settings.progress.interrupted.load(Relaxed) {
+            let index = self.next.fetch_add(1, Relaxed);
+            let Some(input) = self.inputs.get(index) else {
+                return;
+            };
+            if done.send((index, self.reports(input, &mut lane))).is_err() {
+                return;
+            }
+        }
+    }
+
+    /// A file that runs out of memory beside others is tried again alone, so that its verdict does
+    /// not depend on its neighbours.
+    fn reports(&self, input: &Input, lane: &mut Lane) -> Vec<Report> {
+        let shared = self.memory.read().unwrap_or_else(PoisonError::into_inner);
+        let reports = lane.run(input);
+        drop(shared);
+        let is_short_of_memory = reports
+            .iter()
+            .any(|report| report.limit == Some(Limit::Memory));
+        if !is_short_of_memory || self.lanes == 1 || matches!(input, Input::Stdin) {
+            return reports;
+        }
+        drop(reports);
+        let _alone = self.memory.write().unwrap_or_else(PoisonError::into_inner);
+        Lane::new(&self.settings, self.analysis, self.threads).run(input)
+    }
+}

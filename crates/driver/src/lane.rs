@@ -1,0 +1,102 @@
+//! Works on one file at a time, on threads of its own, and watches the clock.
+//!
+//! Analyses stop themselves at their limits. The watch is for what cannot: a read from a pipe that
+//! stays silent, a call into a library, or freeing gigabytes.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use joinwise_model::Report;
+use joinwise_net::Limit;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::input::Input;
+use crate::job::{self, Analysis, Settings};
+
+/// Readers recurse once for each level of nesting. Only the pages that are touched take memory.
+const STACK_BYTES: usize = 32 << 20;
+/// How long an analysis has, past its limit, to report what it knows.
+const GRACE: Duration = Duration::from_millis(300);
+const WATCH_INTERVAL: Duration = Duration::from_millis(25);
+
+pub(crate) struct Lane<'a> {
+    settings: &'a Arc<Settings>,
+    analysis: &'a Analysis,
+    threads: usize,
+    /// A pool for each lane, so that no thread that one model waits for is stolen by another.
+    pool: Option<ThreadPool>,
+}
+
+impl<'a> Lane<'a> {
+    pub fn new(settings: &'a Arc<Settings>, analysis: &'a Analysis, threads: usize) -> Self {
+        Self {
+            settings,
+            analysis,
+            threads,
+            pool: None,
+        }
+    }
+
+    pub fn run(&mut self, input: &Input) -> Vec<Report> {
+        let build = || {
+            ThreadPoolBuilder::new()
+                .num_threads(self.threads)
+                .stack_size(STACK_BYTES)
+                .build()
+                .ok()
+        };
+        let Some(pool) = self.pool.take().or_else(build) else {
+            return vec![job::stopped(input, Limit::Memory, &self.settings.budget())];
+        };
+        let (sender, receiver) = mpsc::channel();
+        let (owned_input, settings, analysis) = (
+            input.clone(),
+            Arc::clone(self.settings),
+            Arc::clone(self.analysis),
+        );
+        // Nobody listens any more if the watch has given up, and then the report is of no use.
+        pool.spawn(move || {
+            job::run(&owned_input, &settings, &analysis, &|report| {
+                drop(sender.send(report))
+            })
+        });
+        let mut reports = Vec::new();
+        loop {
+            let budget = self.settings.budget();
+            match self.watch(&receiver) {
+                Ok(Some(report)) => reports.push(report),
+                Ok(None) => {
+                    self.pool = Some(pool);
+                    return reports;
+                }
+                Err(limit) => {
+                    reports.push(job::stopped(input, limit, &budget));
+                    return reports;
+                }
+            }
+        }
+    }
+
+    /// The next report, or `None` after the file's last.
+    fn watch(&self, reports: &mpsc::Receiver<Report>) -> Result<Option<Report>, Limit> {
+        let started = Instant::now();
+        let mut interrupted_at = None;
+        loop {
+            match reports.recv_timeout(WATCH_INTERVAL) {
+                Ok(report) => return Ok(Some(report)),
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if started.elapsed().saturating_sub(GRACE) > self.settings.timeout {
+                return Err(Limit::Time);
+            }
+            if self.settings.progress.interrupted.load(Relaxed)
+                && interrupted_at.get_or_insert_with(Instant::now).elapsed() > GRACE
+            {
+                return Err(Limit::Interrupted);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The fields that `explain` adds.
+
+use joinwise_model::{ElementId, Explanation, GraphDiagnosis, Model, Repair, Structure};
+use serde_json::{Value, json};
+
+use super::ids;
+
+pub(super) fn add(model: &Model, explanation: &Explanation, object: &mut Value) {
+    object["repairs"] = explanation.repairs.iter().map(repair).collect();
+    if let Some(found) = &explanation.structure {
+        object["structure"] = structure(model, found);
+    }
+    if let Some(diagnosis) = &explanation.graph {
+        object["graph"] = graph(model, diagnosis);
+    }
+    object["undecided"] = explanation.undecided.clone().into();
+}
+
+fn repair(repair: &Repair) -> Value {
+    let edits = repair.edits.iter().map(|edit| {
+        let arguments = edit
+            .arguments
+            .iter()
+            .map(|(name, value)| (*name, value.as_str()));
+        std::iter::once(("action", edit.action))
+            .chain(arguments)
+            .collect::<Value>()
+    });
+    json!({"description": repair.description, "edits": edits.collect::<Value>()})
+}
+
+fn structure(model: &Model, structure: &Structure) -> Value {
+    let sets = |sets: &[Vec<ElementId>]| sets.iter().map(|set| ids(model, set)).collect::<Value>();
+    json!({
+        "free_choice": structure.non_free_choice_clusters.is_empty(),
+        "well_structured": structure.is_well_structured,
+        "s_coverable": structure.is_s_coverable,
+        "non_free_choice_clusters": sets(&structure.non_free_choice_clusters),
+        "place_transition_handles": pairs(model, &structure.place_transition_handles),
+        "transition_place_handles": pairs(model, &structure.transition_place_handles),
+        "s_components": sets(&structure.s_components),
+        "places_outside_s_components": ids(model, &structure.places_outside_s_components),
+        "places_outside_invariants": ids(model, &structure.places_outside_invariants),
+        "unbounded_places": ids(model, &structure.unbounded_places),
+        "non_live_transitions": ids(model, &structure.non_live_transitions),
+    })
+}
+
+fn graph(model: &Model, graph: &GraphDiagnosis) -> Value {
+    let id = |element: ElementId| &model.elements[element].id;
+    let joins = graph.joins.iter().map(|join| {
+        json!({
+            "id": id(join.join),
+            "fault": join.fault.name(),
+            "root_cause": join.is_root_cause,
+            "instance": pairs(model, &join.instance),
+        })
+    });
+    let corresponding = graph.pairs.iter().map(|pair| {
+        json!({"split": id(pair.split), "join": id(pair.join), "strong": pair.is_strong, "proper": pair.is_proper})
+    });
+    json!({
+        "strongly_correct": graph.strongly_correct,
+        "weakly_correct": graph.weakly_correct,
+        "well_behaved": graph.well_behaved,
+        "correct_instance": graph.correct_instance.as_ref().map(|edges| pairs(model, edges)),
+        "joins": joins.collect::<Value>(),
+        "pairs": corresponding.collect::<Value>(),
+    })
+}
+
+fn pairs(model: &Model, pairs: &[(ElementId, ElementId)]) -> Value {
+    pairs
+        .iter()
+        .map(|(from, to)| ids(model, [from, to]))
+        .collect()
+}

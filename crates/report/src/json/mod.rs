@@ -1,0 +1,141 @@
+//! One JSON object a model. Programs depend on these names: fields may be added, never changed.
+
+mod explanation;
+
+use joinwise_model::{ElementId, Finding, Mention, Model, Report, Site, Witness};
+use serde_json::{Map, Value, json};
+
+/// The report on one line, without a line end.
+pub fn report(report: &Report) -> String {
+    let model = report.model.as_deref();
+    let findings: Vec<_> = report
+        .findings
+        .iter()
+        .map(|each| finding(report, each))
+        .collect();
+    let mut object = match &report.census {
+        Some(census) => {
+            let mut object = json!({
+                "file": report.file,
+                "model": model.map(|model| &model.name),
+                "states": census.states,
+                "edges": census.edges,
+                "max_tokens_place": census.max_tokens_place,
+                "deadlock": census.deadlock,
+            });
+            if let Some(liveness) = census.liveness {
+                object["live"] = liveness.live.into();
+                object["quasi_live"] = liveness.quasi_live.into();
+                object["reversible"] = liveness.reversible.into();
+            }
+            object
+        }
+        None => json!({
+            "file": report.file,
+            "model": model.map(|model| &model.name),
+            "verdict": report.verdict.name(),
+            "notion": model.map(|model| model.notion.name()),
+            "method": report.method.map(|method| method.name()),
+            "properties": {
+                "option_to_complete": report.properties.option_to_complete,
+                "proper_completion": report.properties.proper_completion,
+                "no_dead_transitions": report.properties.no_dead_transitions,
+            },
+        }),
+    };
+    object["findings"] = findings.into();
+    object["assumptions"] = assumptions(report);
+    if let (Some(model), Some(explained)) = (model, &report.explanation) {
+        explanation::add(model, explained, &mut object);
+    }
+    object["states"] = report.states.into();
+    object["seconds"] = seconds(report);
+    object.to_string()
+}
+
+fn seconds(report: &Report) -> Value {
+    (report.elapsed.as_micros() as f64 / 1e6).into()
+}
+
+fn finding(report: &Report, finding: &Finding) -> Value {
+    let mut mentioned = hashbrown::HashSet::new();
+    let is_first = |mention: &&Mention| match mention.site {
+        Site::Element(element) => mentioned.insert(element),
+        Site::Text(_) => true,
+    };
+    let elements: Vec<_> = finding
+        .mentions
+        .iter()
+        .filter(is_first)
+        .map(|mention| site(report, mention.site))
+        .collect();
+    let mut object = json!({
+        "kind": finding.kind.name(),
+        "severity": finding.severity.name(),
+        "message": finding.message,
+        "elements": elements,
+        "details": finding.details,
+        "help": finding.help,
+    });
+    if let (Some(model), Some(witness)) = (&report.model, &finding.witness) {
+        add_witness(model, witness, &mut object);
+        if let Some(length) = finding.scenario_length {
+            object["scenario"] = model.trace_ids(&witness.run.steps[..length]).into();
+        }
+    }
+    object
+}
+
+fn add_witness(model: &Model, witness: &Witness, object: &mut Value) {
+    let marking = |marking| -> Value {
+        let tokens = model.tokens(marking).into_iter();
+        tokens
+            .map(|(element, count)| (model.elements[element].id.clone(), count.into()))
+            .collect::<Map<_, _>>()
+            .into()
+    };
+    let starts = model.starts();
+    if let Some(start) = starts
+        .get(witness.run.start)
+        .filter(|_| starts.len() > 1 && model.language.is_net())
+    {
+        object["start"] = marking(start);
+    }
+    object["trace"] = model.trace_ids(&witness.run.steps).into();
+    let end = model.marking_after(&witness.run);
+    if let Some(end) = &end {
+        object["marking"] = marking(end);
+    }
+    if !witness.cycle.is_empty() {
+        object["cycle"] = model.trace_ids(&witness.cycle).into();
+    }
+}
+
+/// Text that is no element has a position, and `null` for its id and label.
+fn site(report: &Report, site: Site) -> Value {
+    let (element, position) = (report.element_at(site), report.position_of(site));
+    json!({
+        "id": element.map(|element| &element.id),
+        "label": element.map(|element| element.name()),
+        "line": position.map(|position| position.line),
+        "column": position.map(|position| position.column),
+    })
+}
+
+fn assumptions(report: &Report) -> Value {
+    let assumptions = report.assumptions.iter().map(|assumption| {
+        let elements = assumption
+            .elements
+            .iter()
+            .map(|&element| site(report, Site::Element(element)));
+        json!({"message": assumption.message, "elements": elements.collect::<Value>()})
+    });
+    assumptions.collect()
+}
+
+fn ids<'a>(model: &Model, elements: impl IntoIterator<Item = &'a ElementId>) -> Value {
+    elements
+        .into_iter()
+        .map(|&element| model.elements[element].id.as_str())
+        .collect()
+}

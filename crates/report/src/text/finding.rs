@@ -1,0 +1,64 @@
+//! One finding: its sentence, the source lines, the run that leads there, and what to do.
+
+use annotate_snippets::{Group, Level, Renderer};
+use joinwise_model::{Finding, Report, Severity};
+
+use super::excerpt::{self, Mark};
+use super::{WIDTH, bullet, printable, run};
+
+const MENTIONS_SHOWN: usize = 4;
+/// The gutter and the label before a note's text.
+const NOTE_INDENT: usize = 14;
+
+pub(super) fn finding(report: &Report, finding: &Finding) -> String {
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let mut group = Group::with_title(
+        level
+            .primary_title(printable(&finding.message))
+            .id(finding.kind.name()),
+    );
+    if let Some(source) = &report.source {
+        // A warning or a note earns one line of source; the space belongs to the errors.
+        let shown = if finding.severity == Severity::Error {
+            MENTIONS_SHOWN
+        } else {
+            1
+        };
+        let marks = finding.mentions.iter().filter_map(|mention| {
+            Some(Mark {
+                span: report.span_of(mention.site)?,
+                note: &mention.note,
+            })
+        });
+        group = group.elements(excerpt::excerpt(source, marks.take(shown).collect()));
+    }
+    if let (Some(model), Some(witness)) = (&report.model, &finding.witness) {
+        for (name, lines) in run::witness(model, witness, WIDTH - NOTE_INDENT) {
+            group = group.element(Level::NOTE.with_name(name).message(lines));
+        }
+    }
+    let wrapped = |text: &str| {
+        bullet(&" ".repeat(NOTE_INDENT), text)
+            .lines()
+            .map(str::trim_start)
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    group = group.elements(
+        finding
+            .details
+            .iter()
+            .map(|detail| Level::NOTE.message(wrapped(detail))),
+    );
+    group = group.elements(
+        finding
+            .help
+            .iter()
+            .map(|help| Level::HELP.message(wrapped(help))),
+    );
+    Renderer::styled().term_width(WIDTH).render(&[group])
+}
