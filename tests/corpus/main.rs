@@ -2,6 +2,7 @@
 
 mod expected;
 mod nets;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use libtest_mimic::{Arguments, Trial};
 /// A test's name, and its body, which is given the corpus folder.
 type Test = (&'static str, fn(&Path));
 
-const SUITES: &[&[Test]] = &[nets::TESTS];
+const SUITES: &[&[Test]] = &[nets::TESTS, verdicts::TESTS];
 
 fn main() {
     let corpus = std::env::var_os("JOINWISE_CORPUS").map(PathBuf::from);

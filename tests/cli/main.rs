@@ -1,0 +1,12 @@
+//! The command line, run as a user runs it.
+
+mod check;
+mod convert;
+mod explain;
+mod explore;
+mod findings;
+mod folders;
+mod limits;
+mod reported;
+mod support;
+mod terminal;
