@@ -2,8 +2,13 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+mod draw;
 pub mod html;
 pub mod json;
+mod markup;
+mod playback;
 pub mod sarif;
 pub mod svg;
 pub mod text;
+mod theme;
+mod topic;

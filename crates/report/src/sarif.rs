@@ -1,8 +1,210 @@
-//! SARIF 2.1.0, for code scanning.
+//! SARIF 2.1.0, for code scanning: one rule for each kind of finding, and witnesses as code flows.
 
-use joinwise_model::Report;
+use std::path::{Component, Path};
+
+use joinwise_model::{
+    Finding, FormulaAnswer, Kind, Model, Report, Severity, Site, Span, Witness, wording,
+};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::markup::plain;
+use crate::topic::capitalized;
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+/// GitHub shows no more locations than these, of a code flow and of a result.
+const MOST_STEPS: usize = 1_000;
+const MOST_RELATED_LOCATIONS: usize = 100;
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 /// One run that holds the findings of every report.
-pub fn log(_reports: &[Report]) -> String {
-    String::new()
+pub fn log(reports: &[Report]) -> String {
+    let results: Vec<Value> = reports.iter().flat_map(results).collect();
+    let log = json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "joinwise",
+                "semanticVersion": env!("CARGO_PKG_VERSION"),
+                "rules": Kind::ALL.iter().copied().map(rule).collect::<Value>(),
+            }},
+            "columnKind": "unicodeCodePoints",
+            "newlineSequences": ["\r\n", "\n", "\r"],
+            "results": results,
+        }],
+    });
+    format!("{log:#}\n")
+}
+
+fn rule(kind: Kind) -> Value {
+    let summary = json!({"text": kind.summary()});
+    json!({
+        "id": kind.name(),
+        "name": kind.name().split('_').map(capitalized).collect::<String>(),
+        "shortDescription": {"text": capitalized(&kind.name().replace('_', " "))},
+        "fullDescription": summary,
+        "help": summary,
+    })
+}
+
+fn results(report: &Report) -> Vec<Value> {
+    let formulas: Vec<Finding> = report.formulas.iter().filter_map(formula_finding).collect();
+    let repairs = report.explanation.iter().flat_map(|it| &it.repairs);
+    let mut repair = repairs
+        .map(|repair| format!("verified repair: {}", repair.description))
+        .next();
+    let findings = formulas.iter().chain(&report.findings);
+    // The first finding is the root cause, so the repair goes with it.
+    findings
+        .map(|finding| result(report, finding, repair.take()))
+        .collect()
+}
+
+fn formula_finding(answer: &FormulaAnswer) -> Option<Finding> {
+    let name = answer
+        .name
+        .as_deref()
+        .map_or(String::new(), |name| format!(" {}", wording::quote(name)));
+    let (severity, kind, outcome) = match answer.holds {
+        Some(true) => return None,
+        Some(false) => (Severity::Error, Kind::Formula, "does not hold"),
+        None => (Severity::Warning, Kind::Limit, "is undecided"),
+    };
+    Some(Finding {
+        details: answer.notes.clone(),
+        witness: answer.witness.clone(),
+        ..Finding::new(
+            severity,
+            kind,
+            format!("the formula{name} {outcome}: {}", answer.formula),
+        )
+    })
+}
+
+fn result(report: &Report, finding: &Finding, repair: Option<String>) -> Value {
+    let sentences = [&finding.message]
+        .into_iter()
+        .chain(&finding.details)
+        .chain(&finding.help)
+        .chain(&repair);
+    let sentences: Vec<String> = sentences
+        .map(|it| format!("{}.", capitalized(it.trim_end_matches('.'))))
+        .collect();
+    let first_site = finding.mentions.first().map(|mention| mention.site);
+    let mut result = json!({
+        "ruleId": finding.kind.name(),
+        "ruleIndex": Kind::ALL.iter().position(|&kind| kind == finding.kind),
+        "level": finding.severity.name(),
+        "message": message(&sentences.join("\n")),
+        "locations": [location(report, first_site, "")],
+        "properties": {"verdict": report.verdict.name()},
+    });
+    let related = (1..=MOST_RELATED_LOCATIONS)
+        .zip(finding.mentions.iter().skip(1))
+        .map(|(id, mention)| {
+            let mut related = location(report, Some(mention.site), &mention.note);
+            related["id"] = id.into();
+            related
+        });
+    if finding.mentions.len() > 1 {
+        result["relatedLocations"] = related.collect();
+    }
+    if let Some((model, witness)) = report.model.as_deref().zip(finding.witness.as_ref()) {
+        let mut steps = steps(report, model, witness);
+        steps.push(
+            json!({"location": location(report, first_site, &capitalized(&finding.message))}),
+        );
+        result["codeFlows"] = json!([{"threadFlows": [{"locations": steps}]}]);
+    }
+    result
+}
+
+/// Of a long run, the steps nearest the fault.
+fn steps(report: &Report, model: &Model, witness: &Witness) -> Vec<Value> {
+    let run = model
+        .trace(&witness.run.steps)
+        .into_iter()
+        .map(|step| (step, ""));
+    let cycle = model
+        .trace(&witness.cycle)
+        .into_iter()
+        .map(|step| (step, "Again and again: "));
+    let steps: Vec<_> = run.chain(cycle).collect();
+    let skipped = steps.len().saturating_sub(MOST_STEPS - 1);
+    let shown = steps
+        .iter()
+        .enumerate()
+        .skip(skipped)
+        .map(|(index, (step, prefix))| {
+            let site = Some(Site::Element(step.element));
+            json!({
+                "location": location(report, site, &format!("{prefix}{}", step.text)),
+                "executionOrder": index + 1,
+            })
+        });
+    shown.collect()
+}
+
+/// Code scanning drops a result without a line, so a finding on the whole file is on its first.
+fn location(report: &Report, site: Option<Site>, note: &str) -> Value {
+    let region = site.and_then(|site| region(report, report.span_of(site)?));
+    let mut location = json!({"physicalLocation": {
+        "artifactLocation": {"uri": uri(Path::new(&report.file))},
+        "region": region.unwrap_or_else(|| json!({"startLine": 1})),
+    }});
+    if let (Some(Site::Element(id)), Some(model)) = (site, &report.model) {
+        let element = &model.elements[id];
+        location["logicalLocations"] = json!([{
+            "name": model.short_name(id),
+            "fullyQualifiedName": element.id,
+            "kind": "element",
+        }]);
+    }
+    if !note.is_empty() {
+        location["message"] = message(note);
+    }
+    location
+}
+
+fn region(report: &Report, span: Span) -> Option<Value> {
+    let source = report.source.as_ref()?;
+    let [start, end] = [span.start, span.end].map(|offset| source.position(offset));
+    Some(json!({
+        "startLine": start.line,
+        "startColumn": start.column,
+        "endLine": end.line,
+        "endColumn": end.column,
+    }))
+}
+
+/// In SARIF, braces make a placeholder and `[text](target)` makes a link.
+fn message(text: &str) -> Value {
+    let mut text = plain(text).replace('{', "{{").replace('}', "}}");
+    if text.contains("](") {
+        text = text
+            .replace('\\', "\\\\")
+            .replace('[', "\\[")
+            .replace(']', "\\]");
+    }
+    json!({"text": text})
+}
+
+/// A relative path stays relative, which is how code scanning finds the file in a repository.
+fn uri(path: &Path) -> String {
+    let segments = path.components().filter_map(|component| {
+        let text = component.as_os_str().to_string_lossy();
+        match component {
+            Component::RootDir | Component::CurDir => None,
+            Component::Prefix(_) if text.ends_with(':') => Some(text.into_owned()),
+            _ => Some(utf8_percent_encode(&text, RESERVED).to_string()),
+        }
+    });
+    let scheme = if path.has_root() { "file:///" } else { "" };
+    format!("{scheme}{}", segments.collect::<Vec<_>>().join("/"))
 }

@@ -1,0 +1,87 @@
+//! Gives every node, edge and label its place.
+
+mod automatic;
+mod columns;
+mod labels;
+mod layered;
+mod positions;
+mod ranking;
+mod route;
+mod router;
+mod stored;
+mod wires;
+
+use joinwise_model::{ElementId, Language};
+
+use super::geometry::point;
+use super::scene::{Label, LabelStyle, Scene};
+use super::text::{self, Text};
+use super::view::View;
+use positions::Positions;
+
+pub use labels::BAND;
+
+const SHEET_GAP: f64 = 56.0;
+
+/// One diagram of the file, or one scope that the file does not draw.
+struct Sheet {
+    /// The pool or subprocess whose contents it shows.
+    owner: Option<ElementId>,
+    scene: Scene,
+}
+
+pub fn scene(view: &View) -> Scene {
+    let mut scene = match view.language {
+        Language::Xrl => route::lay_out(view),
+        _ => stack(view, sheets(view)),
+    };
+    router::connect_the_rest(view, &mut scene);
+    labels::place(view, &mut scene);
+    scene
+}
+
+/// How many nodes get their place from the layered layout.
+pub fn nodes_to_lay_out(view: &View) -> usize {
+    match view.language {
+        Language::Xrl => 0,
+        _ => view.nodes().count() - Positions::read(view).len(),
+    }
+}
+
+fn sheets(view: &View) -> Vec<Sheet> {
+    let positions = Positions::read(view);
+    let mut sheets = stored::sheets(view, &positions);
+    for (owner, members) in positions.undrawn_scopes(view) {
+        let scene = automatic::lay_out(view, &members);
+        sheets.push(Sheet { owner, scene });
+    }
+    sheets
+}
+
+/// One below the other, each under a heading if there are several.
+fn stack(view: &View, sheets: Vec<Sheet>) -> Scene {
+    let mut whole = Scene::default();
+    let has_headings = sheets.len() > 1;
+    let mut top = 0.0;
+    for (index, Sheet { owner, scene }) in sheets.into_iter().enumerate() {
+        let name = owner.map(|owner| view.words(owner));
+        let name = name.filter(|name| !name.is_empty());
+        if has_headings && (index > 0 || name.is_some()) {
+            let name = name.unwrap_or_else(|| format!("Sheet {}", index + 1));
+            let text = Text::wrap(&name, text::NORMAL + 3.0, 600.0);
+            let size = text.size();
+            let centre = point(size.width / 2.0, top + size.height / 2.0);
+            let style = LabelStyle::Heading;
+            whole.labels.push(Label {
+                text,
+                centre,
+                style,
+            });
+            top += size.height + 24.0;
+        }
+        let height = scene.bounds().height();
+        whole.insert(scene, point(0.0, top));
+        top += height + SHEET_GAP;
+    }
+    whole
+}

@@ -1,0 +1,142 @@
+//! Decides which of a file's coordinates are worth keeping.
+//!
+//! Tools write zeros for every node, leave whole subprocesses out, or forget single nodes. The
+//! nodes of one scope on one sheet are judged together: their coordinates count if more than half of
+//! them have a position of their own.
+
+use std::collections::BTreeMap;
+
+use hashbrown::{HashMap, HashSet};
+use joinwise_model::{Bounds, ElementId, Shape};
+
+use crate::draw::geometry::{Point, Rect, point, size};
+use crate::draw::view::View;
+
+/// A larger coordinate is taken for garbage.
+const FARTHEST: f64 = 1e6;
+
+#[derive(Default)]
+pub struct Positions {
+    frames: HashMap<ElementId, Rect>,
+}
+
+impl Positions {
+    pub fn read(view: &View) -> Self {
+        let mut groups = BTreeMap::<_, Vec<ElementId>>::new();
+        let (decorations, flow): (Vec<_>, Vec<_>) =
+            view.nodes().partition(|&id| !is_flow_node(view, id));
+        for id in flow {
+            groups.entry(group(view, id)).or_default().push(id);
+        }
+        let mut positions = Self::default();
+        for members in groups.values() {
+            let distinct = distinct_frames(view, members);
+            if 2 * distinct.len() > members.len() {
+                positions.frames.extend(distinct);
+            }
+        }
+        if !positions.frames.is_empty() {
+            positions.add_decorations(view, &decorations);
+        }
+        positions
+    }
+
+    pub fn len(&self) -> usize {
+        self.frames.len()
+    }
+
+    pub fn frame(&self, id: ElementId) -> Option<Rect> {
+        self.frames.get(&id).copied()
+    }
+
+    /// The nodes that lack a position among others that have one.
+    pub fn strays(&self, view: &View) -> Vec<ElementId> {
+        let placed = view
+            .nodes()
+            .filter(|&id| self.is_placed_flow_node(view, id));
+        let drawn: HashSet<_> = placed.map(|id| group(view, id)).collect();
+        let is_stray = |&id: &ElementId| {
+            self.frame(id).is_none() && is_flow_node(view, id) && drawn.contains(&group(view, id))
+        };
+        view.nodes().filter(is_stray).collect()
+    }
+
+    /// The outermost scopes that are left to the automatic layout, with their members.
+    pub fn undrawn_scopes(&self, view: &View) -> Vec<(Option<ElementId>, Vec<ElementId>)> {
+        let strays: HashSet<ElementId> = self.strays(view).into_iter().collect();
+        let mut has_positions: HashSet<ElementId> = HashSet::new();
+        for id in view
+            .nodes()
+            .filter(|&id| self.frame(id).is_some() || strays.contains(&id))
+        {
+            let mut next = Some(id);
+            while let Some(node) = next.filter(|&node| has_positions.insert(node)) {
+                next = view.scope(node);
+            }
+        }
+        let scopes = view.nodes().filter(|id| has_positions.contains(id));
+        let with_members = std::iter::once(None).chain(scopes.map(Some)).map(|scope| {
+            let mut members = view.flow_members(scope);
+            members.retain(|member| !has_positions.contains(member));
+            if !self.frames.is_empty() {
+                // An empty process that the file does not draw is of no interest.
+                members.retain(|&id| {
+                    is_flow_node(view, id) || !view.flow_members(Some(id)).is_empty()
+                });
+            }
+            (scope, members)
+        });
+        with_members
+            .filter(|(_, members)| !members.is_empty())
+            .collect()
+    }
+
+    fn is_placed_flow_node(&self, view: &View, id: ElementId) -> bool {
+        self.frame(id).is_some() && is_flow_node(view, id)
+    }
+
+    fn add_decorations(&mut self, view: &View, decorations: &[ElementId]) {
+        for &id in decorations {
+            let frame = rect_of(view.elements[id].geometry.bounds);
+            if let Some(frame) = frame.filter(|frame| frame.width().min(frame.height()) > 1.0) {
+                self.frames.insert(id, frame);
+            }
+        }
+    }
+}
+
+fn is_flow_node(view: &View, id: ElementId) -> bool {
+    !view.is_decoration(id) && view.elements[id].shape != Shape::Pool
+}
+
+fn group(view: &View, id: ElementId) -> (Option<ElementId>, Option<u32>) {
+    let sheet = view.elements[id].geometry.sheet;
+    (view.scope(id), view.language.is_net().then_some(sheet))
+}
+
+/// Of several nodes on one spot, only the first keeps it.
+fn distinct_frames(view: &View, members: &[ElementId]) -> Vec<(ElementId, Rect)> {
+    let mut taken = HashSet::new();
+    let frames = members.iter().filter_map(|&id| {
+        let geometry = &view.elements[id].geometry;
+        let frame = rect_of(geometry.bounds)?;
+        let spot = [frame.left, frame.top].map(f64::to_bits);
+        taken.insert((geometry.sheet, spot)).then_some((id, frame))
+    });
+    frames.collect()
+}
+
+pub fn rect_of(bounds: Option<Bounds>) -> Option<Rect> {
+    let bounds = bounds?;
+    let numbers = [bounds.x, bounds.y, bounds.width, bounds.height];
+    let rect = Rect::at(point(bounds.x, bounds.y), size(bounds.width, bounds.height));
+    numbers.iter().all(|it| it.abs() < FARTHEST).then_some(rect)
+}
+
+/// None of them, if one is garbage.
+pub fn points_of(waypoints: &[joinwise_model::Point]) -> Vec<Point> {
+    let points = waypoints
+        .iter()
+        .map(|at| (at.x.abs() < FARTHEST && at.y.abs() < FARTHEST).then_some(point(at.x, at.y)));
+    points.collect::<Option<_>>().unwrap_or_default()
+}
