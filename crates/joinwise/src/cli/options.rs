@@ -74,6 +74,7 @@ pub enum Format {
     Json,
     Sarif,
     Html,
+    Svg,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use joinwise_driver::{Analysis, Input};
 use joinwise_model::{Report, Verdict, wording};
 use joinwise_report::text::{self, Totals};
-use joinwise_report::{html, json, sarif};
+use joinwise_report::{html, json, sarif, svg};
 
 use super::options::{Format, Options};
 use super::output;
@@ -69,6 +69,19 @@ pub fn report(
     printer.finish(&totals)
 }
 
+fn picture(reports: &[Report]) -> anyhow::Result<String> {
+    let [report] = reports else {
+        bail!(
+            "--format svg draws one model, and there are {}; use --format html",
+            reports.len()
+        );
+    };
+    svg::report(report).with_context(|| {
+        let cause = anstream::adapter::strip_str(&text::summary_line(report)).to_string();
+        format!("there is nothing to draw: {}", wording::one_line(&cause))
+    })
+}
+
 fn inputs_at(path: &Path) -> Vec<Input> {
     if output::is_standard_stream(path) {
         vec![Input::Stdin]
@@ -110,7 +123,7 @@ impl<'a> Printer<'a> {
             (Format::Text, Detail::OneLine) => self.put(&text::summary_line(&report)),
             (Format::Text, Detail::Whole) => self.put(&format!("{gap}{}", text::report(&report))),
             (Format::Json, _) => self.put(&(json::report(&report) + "\n")),
-            (Format::Sarif | Format::Html, _) => {
+            (Format::Sarif | Format::Html | Format::Svg, _) => {
                 self.kept_reports.push(report);
                 Ok(())
             }
@@ -125,6 +138,7 @@ impl<'a> Printer<'a> {
             Format::Text | Format::Json => {}
             Format::Sarif => self.put(&sarif::log(&self.kept_reports))?,
             Format::Html => self.put(&html::page(&self.kept_reports))?,
+            Format::Svg => self.put(&picture(&self.kept_reports)?)?,
         }
         if self.file.is_some() {
             output::write(self.file, self.kept_text.as_bytes())?;

@@ -169,8 +169,7 @@ impl Rect {
         let across = (b - a).normal();
         let offset = self.centre() - a;
         let reach = (across.x.abs() * self.width() + across.y.abs() * self.height()) / 2.0;
-        self.meets(Self::spanning(a, b))
-            && across.dot(offset).abs() < reach
+        self.meets(Self::spanning(a, b)) && across.dot(offset).abs() < reach
     }
 }
 

@@ -37,15 +37,23 @@ struct Column {
 pub struct Columns(BTreeMap<i64, Column>);
 
 impl Columns {
-    pub fn new(frames: impl Iterator<Item = Rect>, lines: impl Iterator<Item = Vec<Point>>) -> Self {
+    pub fn new(
+        frames: impl Iterator<Item = Rect>,
+        lines: impl Iterator<Item = Vec<Point>>,
+    ) -> Self {
         let mut columns = Self(BTreeMap::new());
         for frame in frames {
-            let key = columns.key(frame.centre()).unwrap_or(frame.centre().x as i64);
+            let key = columns
+                .key(frame.centre())
+                .unwrap_or(frame.centre().x as i64);
             let column = columns.0.entry(key).or_default();
             column.half_width = column.half_width.max(frame.width() / 2.0 + MARGIN);
         }
         for line in lines {
-            let stops: Vec<_> = line.iter().filter_map(|&at| Some((columns.key(at)?, at.y))).collect();
+            let stops: Vec<_> = line
+                .iter()
+                .filter_map(|&at| Some((columns.key(at)?, at.y)))
+                .collect();
             for &[(one, y), (other, other_y)] in stops.array_windows() {
                 let column = columns.0.entry(one.max(other)).or_default();
                 column.climb = column.climb.max((y - other_y).abs());
@@ -61,7 +69,9 @@ impl Columns {
 
     /// Where one of dagre's points ends up, if it lies in a column.
     pub fn cell(&self, at: Point) -> Option<Cell> {
-        let Column { half_width, shift, .. } = self.0[&self.key(at)?];
+        let Column {
+            half_width, shift, ..
+        } = self.0[&self.key(at)?];
         let x = at.x + shift;
         Some(Cell {
             centre: point(x, at.y),

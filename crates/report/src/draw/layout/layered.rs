@@ -3,8 +3,6 @@
 //! An edge crosses each column level, in a slot of its own, and changes height only between
 //! columns. So it never runs through a box.
 
-
-
 use dagre::graph::{Graph, GraphOptions};
 use dagre::layout::types::LabelPos;
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir};
@@ -28,8 +26,6 @@ pub struct Arrangement {
     pub courses: Vec<Course>,
 }
 
-
-
 pub struct Course {
     /// The points between the columns of its two ends.
     pub points: Vec<Point>,
@@ -46,22 +42,46 @@ pub fn arrange(boxes: &[Size], connections: &[Connection], most_helpers: usize) 
     let treatments = ranking::plan(boxes.len(), &ends, most_helpers);
     let layout = run_dagre(boxes, connections, &treatments);
 
-    let frames: Vec<Rect> = (0..boxes.len()).map(|index| Rect::around(centre(&layout, index), boxes[index])).collect();
+    let frames: Vec<Rect> = (0..boxes.len())
+        .map(|index| Rect::around(centre(&layout, index), boxes[index]))
+        .collect();
     let mut courses: Vec<Course> = (0..connections.len())
         .map(|index| course(&layout, index, &connections[index], treatments[index]))
         .collect();
     let labels = courses.iter().filter_map(|course| course.label);
-    let laid_out = courses.iter().zip(&ends).filter(|(course, _)| !course.points.is_empty());
+    let laid_out = courses
+        .iter()
+        .zip(&ends)
+        .filter(|(course, _)| !course.points.is_empty());
     let lines = laid_out.map(|(course, &(from, to))| {
-        [&[frames[from].centre()], &course.points[..], &[frames[to].centre()]].concat()
+        [
+            &[frames[from].centre()],
+            &course.points[..],
+            &[frames[to].centre()],
+        ]
+        .concat()
     });
     let columns = Columns::new(frames.iter().copied().chain(labels), lines);
-    let cells: Vec<Cell> = frames.iter().filter_map(|frame| columns.cell(frame.centre())).collect();
+    let cells: Vec<Cell> = frames
+        .iter()
+        .filter_map(|frame| columns.cell(frame.centre()))
+        .collect();
 
-    let heights = courses.iter().flat_map(|course| &course.points).map(|at| at.y);
-    let mut floor = heights.chain(frames.iter().map(|it| it.bottom)).fold(0.0, f64::max) + TRACK_GAP;
+    let heights = courses
+        .iter()
+        .flat_map(|course| &course.points)
+        .map(|at| at.y);
+    let mut floor = heights
+        .chain(frames.iter().map(|it| it.bottom))
+        .fold(0.0, f64::max)
+        + TRACK_GAP;
     for (index, course) in courses.iter_mut().enumerate() {
-        course.label = course.label.and_then(|label| Some(Rect::around(columns.cell(label.centre())?.centre, label.size())));
+        course.label = course.label.and_then(|label| {
+            Some(Rect::around(
+                columns.cell(label.centre())?.centre,
+                label.size(),
+            ))
+        });
         course.points = if treatments[index] == Treatment::Withheld {
             floor += TRACK_GAP;
             let (from, to) = ends[index];
@@ -77,7 +97,8 @@ pub fn arrange(boxes: &[Size], connections: &[Connection], most_helpers: usize) 
 fn crossings(columns: &Columns, course: &Course) -> Vec<Point> {
     let cells = course.points.iter().filter_map(|&at| columns.cell(at));
     let sides = cells.flat_map(|cell| {
-        [course.is_backward, !course.is_backward].map(|is_right| point(cell.side(is_right), cell.centre.y))
+        [course.is_backward, !course.is_backward]
+            .map(|is_right| point(cell.side(is_right), cell.centre.y))
     });
     sides.collect()
 }
@@ -177,4 +198,3 @@ fn underpass(from: Cell, to: Cell, track: f64, index: usize) -> Vec<Point> {
     ];
     turns.map(|(x, y)| point(x, y)).into()
 }
-

@@ -52,8 +52,11 @@ pub fn direct(from: &Node, to: &Node, has_opposite: bool, obstacles: &Obstacles)
     let [start, end] = [from, to].map(|node| node.frame.centre());
     let aside = start.heading(end).normal();
     let lane = aside * if has_opposite { 4.5 } else { 0.0 };
-    let straight = [(from, start, end), (to, end, start)]
-        .map(|(node, near, far)| node.glyph.outline().exit(node.frame, near + lane, far + lane));
+    let straight = [(from, start, end), (to, end, start)].map(|(node, near, far)| {
+        node.glyph
+            .outline()
+            .exit(node.frame, near + lane, far + lane)
+    });
     let bows = [34.0, -42.0, 54.0, -62.0, 80.0, -88.0].map(|bow| {
         let bend = start.midway(end) + aside * bow;
         vec![from.border_towards(bend), bend, to.border_towards(bend)]
@@ -76,10 +79,17 @@ fn orthogonal(from: &Node, to: &Node, obstacles: &Obstacles) -> Path {
     let (a, b) = (from.frame, to.frame);
     let mut ways = level_ways(a, b);
     let upright = level_ways(mirrored(a), mirrored(b));
-    ways.extend(upright.iter().map(|way| way.iter().map(|at| point(at.y, at.x)).collect()));
+    ways.extend(
+        upright
+            .iter()
+            .map(|way| way.iter().map(|at| point(at.y, at.x)).collect()),
+    );
     ways.retain(|way| !cuts(way, a.grown(-1.0)) && !cuts(way, b.grown(-1.0)));
     if ways.is_empty() {
-        ways.push(vec![from.border_towards(b.centre()), to.border_towards(a.centre())]);
+        ways.push(vec![
+            from.border_towards(b.centre()),
+            to.border_towards(a.centre()),
+        ]);
     }
     obstacles.cheapest(ways, [a, b])
 }
@@ -141,7 +151,6 @@ fn mirrored(rect: Rect) -> Rect {
     Rect::spanning(point(rect.top, rect.left), point(rect.bottom, rect.right))
 }
 
-
 fn cuts(way: &[Point], rect: Rect) -> bool {
     way.windows(2)
         .any(|pair| rect.is_crossed_by(pair[0], pair[1]))
@@ -152,14 +161,21 @@ impl Obstacles {
         let headings = scene.labels.iter().map(Label::bounds);
         Self {
             frames: scene.obstacles().chain(headings).collect(),
-            segments: scene.edges.iter().flat_map(|edge| edge.path.chords()).collect(),
+            segments: scene
+                .edges
+                .iter()
+                .flat_map(|edge| edge.path.chords())
+                .collect(),
         }
     }
 
     fn cheapest(&self, ways: Vec<Vec<Point>>, ends: [Rect; 2]) -> Path {
         let with_cost = |way| {
             let path = Path::straight(way);
-            (path.length() + COST_OF_A_BEND * path.segments().count() as f64, path)
+            (
+                path.length() + COST_OF_A_BEND * path.segments().count() as f64,
+                path,
+            )
         };
         let mut paths: Vec<(f64, Path)> = ways.into_iter().map(with_cost).collect();
         paths.sort_by(|one, other| one.0.total_cmp(&other.0));
@@ -178,8 +194,14 @@ impl Obstacles {
 
     fn cost_of_nodes(&self, path: &Path, ends: [Rect; 2]) -> f64 {
         let region = path.bounds().grown(2.0);
-        let near = self.frames.iter().filter(|frame| frame.meets(region) && !ends.contains(frame));
-        let met = near.filter(|frame| path.segments().any(|(a, b)| frame.grown(2.0).is_crossed_by(a, b)));
+        let near = self
+            .frames
+            .iter()
+            .filter(|frame| frame.meets(region) && !ends.contains(frame));
+        let met = near.filter(|frame| {
+            path.segments()
+                .any(|(a, b)| frame.grown(2.0).is_crossed_by(a, b))
+        });
         COST_OF_A_NODE * met.take(3).count() as f64
     }
 
@@ -189,10 +211,17 @@ impl Obstacles {
         }
         let costs = path.segments().flat_map(|(a, b)| {
             let strip = Rect::spanning(a, b).grown(3.0);
-            let met = self.segments.iter().filter(move |(c, d)| strip.is_crossed_by(*c, *d));
+            let met = self
+                .segments
+                .iter()
+                .filter(move |(c, d)| strip.is_crossed_by(*c, *d));
             met.map(move |(c, d)| {
                 let is_parallel = a.heading(b).normal().dot(c.heading(*d)).abs() < 0.1;
-                if is_parallel { COST_OF_A_SHARED_STRETCH } else { COST_OF_A_CROSSING }
+                if is_parallel {
+                    COST_OF_A_SHARED_STRETCH
+                } else {
+                    COST_OF_A_CROSSING
+                }
             })
         });
         costs.sum()

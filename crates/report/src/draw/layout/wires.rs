@@ -54,7 +54,6 @@ pub fn paths(arrangement: &Arrangement, connections: &[Connection], ends: &[Ends
     (0..connections.len()).map(path).collect()
 }
 
-
 /// The level stretch from a node's outline to the side of its column.
 fn stub(node: &Node, offset: f64, side: f64) -> [Point; 2] {
     let inside = node.frame.centre() + point(0.0, offset);

@@ -50,10 +50,12 @@ pub fn outline(path: &Path) -> impl Display {
                 }
                 Some(&(_, c)) if !path.is_wave((b, c)) => {
                     let is_gentle = a.heading(b).dot(b.heading(c)) > 0.3;
- let radius = if is_gentle { BEND_RADIUS } else { CORNER_RADIUS };
- let radius = radius
-                        .min(a.distance(b) / 2.0)
-                        .min(b.distance(c) / 2.0);
+                    let radius = if is_gentle {
+                        BEND_RADIUS
+                    } else {
+                        CORNER_RADIUS
+                    };
+                    let radius = radius.min(a.distance(b) / 2.0).min(b.distance(c) / 2.0);
                     let [before, after] = [a, c].map(|end| b + b.heading(end) * radius);
                     write!(out, "L{before}Q{b} {after}")?;
                 }

@@ -31,7 +31,7 @@ pub fn node(view: &View, node: &Node) -> impl Display {
             (Glyph::Gateway(Some(connector)), _) => connector_mark(out, connector, frame)?,
             (Glyph::FlowFinal, _) => symbols::CROSSED_OUT.paint(out, "", frame.centre(), 1.0)?,
             (Glyph::Pool, _) => band(out, frame)?,
-(Glyph::Transition, Some(element)) => operator_marks(out, element, frame)?,
+            (Glyph::Transition, Some(element)) => operator_marks(out, element, frame)?,
             (Glyph::Task | Glyph::Collapsed | Glyph::Subprocess, Some(element)) => {
                 activity_marks(out, element, node)?;
             }
@@ -232,7 +232,10 @@ fn task_connectors(
 
 /// A WoPeD operator has a cross on each side where it takes only one of its arcs.
 fn operator_marks(out: &mut Formatter<'_>, element: &Element, frame: Rect) -> fmt::Result {
-    let sides = element.routing.iter().flat_map(|it| [(it.join, frame.left), (it.split, frame.right)]);
+    let sides = element
+        .routing
+        .iter()
+        .flat_map(|it| [(it.join, frame.left), (it.split, frame.right)]);
     for (connector, x) in sides.filter(|&(connector, _)| connector == Connector::Xor) {
         let inwards = 7f64.copysign(frame.centre().x - x);
         small_gateway(out, connector, point(x + inwards, frame.top), 17.0)?;
@@ -240,7 +243,12 @@ fn operator_marks(out: &mut Formatter<'_>, element: &Element, frame: Rect) -> fm
     Ok(())
 }
 
-fn small_gateway(out: &mut Formatter<'_>, connector: Connector, centre: Point, width: f64) -> fmt::Result {
+fn small_gateway(
+    out: &mut Formatter<'_>,
+    connector: Connector,
+    centre: Point,
+    width: f64,
+) -> fmt::Result {
     let diamond = Rect::around(centre, size(width, width));
     shape(out, "shape light", Outline::Diamond, diamond, 0.0)?;
     connector_mark(out, connector, diamond)

@@ -80,7 +80,11 @@ impl Layout<'_> {
                 let (_, above, below) = self.rows(part, fork);
                 Extent {
                     width: (widest + inset(fork.split) + inset(fork.join)).max(title.width + 22.0),
-                    above: above.max(DIAMOND / 2.0) + skip_room(fork) + title.height + PADDING + 2.0,
+                    above: above.max(DIAMOND / 2.0)
+                        + skip_room(fork)
+                        + title.height
+                        + PADDING
+                        + 2.0,
                     below: below.max(DIAMOND / 2.0) + PADDING,
                 }
             }
@@ -175,7 +179,10 @@ impl Layout<'_> {
 
     fn place_fork(&mut self, part: &Part, fork: &Fork, frame: Rect, axis: f64) {
         let [entry, exit] = [frame.left, frame.right].map(|x| point(x, axis));
-        let (half, to_diamond) = (point(DIAMOND / 2.0, 0.0), point(PADDING + DIAMOND / 2.0, 0.0));
+        let (half, to_diamond) = (
+            point(DIAMOND / 2.0, 0.0),
+            point(PADDING + DIAMOND / 2.0, 0.0),
+        );
         let (split, join) = (entry + to_diamond, exit - to_diamond);
         if let Some(glyph) = fork.split {
             self.add_diamond(split, glyph);
@@ -199,7 +206,9 @@ impl Layout<'_> {
                 None => self.wire([entry, inlet], false),
             }
             match (outlet, fork.split, fork.join) {
-                (Some(outlet), _, Some(_)) => self.wire(branch(join, outlet).into_iter().rev(), false),
+                (Some(outlet), _, Some(_)) => {
+                    self.wire(branch(join, outlet).into_iter().rev(), false)
+                }
                 (Some(outlet), None, None) => self.wire([outlet, exit], false),
                 _ => {}
             }
@@ -208,7 +217,10 @@ impl Layout<'_> {
         match fork.bypass {
             Some(Bypass::Skip) => self.wire(bypass(split, join, lowest), true),
             Some(Bypass::Back) => {
-                self.wire(bypass(split, join, axis - above - skip_room(fork) + 4.0), true);
+                self.wire(
+                    bypass(split, join, axis - above - skip_room(fork) + 4.0),
+                    true,
+                );
                 self.wire(bypass(join, split, lowest), true);
             }
             Some(Bypass::Through) | None => {}
@@ -282,12 +294,20 @@ fn figure_extent(figure: &Figure) -> Extent {
 }
 
 fn inset(diamond: Option<Glyph>) -> f64 {
-    if diamond.is_some() { INSET } else { 1.5 * PADDING }
+    if diamond.is_some() {
+        INSET
+    } else {
+        1.5 * PADDING
+    }
 }
 
 /// The height above a loop's body for the way past it.
 fn skip_room(fork: &Fork) -> f64 {
-    if fork.bypass == Some(Bypass::Back) { 16.0 } else { 0.0 }
+    if fork.bypass == Some(Bypass::Back) {
+        16.0
+    } else {
+        0.0
+    }
 }
 
 /// From one diamond to another, along the height `level`.

@@ -126,7 +126,10 @@ fn fork(view: &View, id: ElementId) -> Fork {
         _ if members.len() == 1 && bypass.is_none() => (None, None),
         "choice" | "condition" | "while_do" => (diamond(Xor), diamond(Xor)),
         "parallel_no_sync" => (diamond(And), None),
-        "parallel_part_sync" => (diamond(And), diamond(element.routing.map_or(Complex, |it| it.join))),
+        "parallel_part_sync" => (
+            diamond(And),
+            diamond(element.routing.map_or(Complex, |it| it.join)),
+        ),
         "wait_any" => (diamond(EventBased), diamond(Xor)),
         "wait_all" if has("timeout") => (diamond(EventBased), Some(Glyph::Gateway(None))),
         "parallel_sync" | "wait_all" => (diamond(And), diamond(And)),
