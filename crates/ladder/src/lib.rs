@@ -2,11 +2,21 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+mod free_choice;
+mod ladder;
+mod reduce;
 pub mod search;
+mod witness;
 
-use joinwise_net::{Budget, Decision, Goal, Net};
+use joinwise_net::{Answer, Budget, Decision, Goal, Method, Net};
 
 /// A fault in the answer has been lifted to `net`, shortened and replayed.
 pub fn decide(net: &Net, goal: &Goal, budget: &Budget) -> Decision {
-    search::decide(net, goal, budget)
+    let climbed = ladder::Ladder { net, goal, budget }.climb();
+    climbed.unwrap_or_else(|limit| ladder::at_once(Answer::Unknown(limit), Method::Reduction))
+}
+
+/// Spreads the bits of `value`, for fingerprints that are updated one part at a time.
+fn scramble(value: u64) -> u64 {
+    fastrand::Rng::with_seed(value).u64(..)
 }

@@ -1,5 +1,8 @@
 //! Slow, plain twins of the fast paths, and seeded generators of models. For tests and benchmarks.
 
+pub mod blocks;
+pub mod edits;
+pub mod families;
 pub mod naive;
 pub mod nets;
 pub mod route_interpreter;

@@ -1,0 +1,137 @@
+//! The order of the rungs, and what becomes of an answer on its way back to the user's net.
+
+use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
+
+use crate::reduce::{Reduced, reduce};
+use crate::{free_choice, search, witness};
+
+/// When some group is known to be dead, this many markings are spent looking for the cause.
+const STATES_TO_FIND_A_CAUSE: u64 = 20_000;
+
+pub struct Ladder<'a> {
+    pub net: &'a Net,
+    pub goal: &'a Goal,
+    pub budget: &'a Budget,
+}
+
+impl Ladder<'_> {
+    pub fn climb(&self) -> Result<Decision, Limit> {
+        let reduced = reduce(self.net, self.goal, self.budget)?;
+        let mut decision = self.on_reduced(&reduced)?;
+        if !reduced.starved.is_empty()
+            && !matches!(
+                &decision,
+                Some(Decision {
+                    answer: Answer::Unsound(_),
+                    ..
+                })
+            )
+        {
+            decision = Some(at_once(
+                Answer::Unsound(Fault::Dead(reduced.starved)),
+                Method::Structure,
+            ));
+        }
+        match decision {
+            Some(decision) => Ok(decision),
+            None => self.confirmed(search::decide(self.net, self.goal, self.budget)),
+        }
+    }
+
+    /// `None` if the reduced net has a fault that cannot be shown on the user's net.
+    fn on_reduced(&self, reduced: &Reduced) -> Result<Option<Decision>, Limit> {
+        let (net, goal) = (&reduced.net, &reduced.goal);
+        if let Some(answer) = free_choice::decide(net, goal, self.budget)? {
+            let is_trivial = net.transition_count() <= 1;
+            let method = if is_trivial {
+                Method::Reduction
+            } else {
+                Method::FreeChoice
+            };
+            return self.lifted(reduced, at_once(answer, method));
+        }
+        // Dropping a read arc can cost a net its free choice.
+        if let Some(answer) = free_choice::decide(self.net, self.goal, self.budget)? {
+            return self
+                .confirmed(at_once(answer, Method::FreeChoice))
+                .map(Some);
+        }
+        let budget = match reduced.starved.is_empty() {
+            true => self.budget.clone(),
+            false => self.budget.capped(STATES_TO_FIND_A_CAUSE),
+        };
+        let decision = search::decide(net, goal, &budget);
+        if !matches!(decision.answer, Answer::Unsound(Fault::Dead(_))) {
+            return self.lifted(reduced, decision);
+        }
+        // The rules keep the dead groups only of a net that has no other fault.
+        let rest_of_goal = Goal {
+            must_fire: Vec::new(),
+            ..goal.clone()
+        };
+        let rest = search::decide(net, &rest_of_goal, &budget);
+        match rest.answer {
+            Answer::Sound => self.lifted(reduced, decision),
+            Answer::Unsound(_) => self.lifted(reduced, rest),
+            Answer::Unknown(_) => Ok(None),
+        }
+    }
+
+    fn lifted(&self, reduced: &Reduced, decision: Decision) -> Result<Option<Decision>, Limit> {
+        let answer = match decision.answer {
+            Answer::Sound => Some(match reduced.dead_groups(&[]) {
+                dead if dead.is_empty() => Answer::Sound,
+                dead => Answer::Unsound(Fault::Dead(dead)),
+            }),
+            Answer::Unsound(fault) => self.lifted_fault(reduced, fault)?.map(Answer::Unsound),
+            Answer::Unknown(Limit::Infinite(place)) => Some(Answer::Unknown(Limit::Infinite(
+                reduced.original_place(place),
+            ))),
+            unknown @ Answer::Unknown(_) => Some(unknown),
+        };
+        Ok(answer.map(|answer| Decision { answer, ..decision }))
+    }
+
+    fn lifted_fault(&self, reduced: &Reduced, fault: Fault) -> Result<Option<Fault>, Limit> {
+        let Some(claim) = reduced.lift(&fault) else {
+            return Ok(None);
+        };
+        // Growth is no fault of the user's net if it has special arcs that the rules removed.
+        let is_binding =
+            !matches!(claim, Fault::Unbounded { .. }) || self.goal.needs_boundedness(self.net);
+        let confirmed = witness::confirm(self.net, self.goal, claim, self.budget)?;
+        debug_assert!(
+            confirmed.is_some() || !is_binding,
+            "{fault:?} does not lift"
+        );
+        Ok(confirmed)
+    }
+
+    /// A decision on the user's own net. A fault that does not replay gives way to the full search.
+    fn confirmed(&self, decision: Decision) -> Result<Decision, Limit> {
+        let Answer::Unsound(claim) = decision.answer else {
+            return Ok(decision);
+        };
+        let confirmed = witness::confirm(self.net, self.goal, claim, self.budget)?;
+        debug_assert!(
+            confirmed.is_some(),
+            "a witness by {:?} does not replay",
+            decision.method
+        );
+        Ok(match confirmed {
+            Some(fault) => Decision {
+                answer: Answer::Unsound(fault),
+                ..decision
+            },
+            None => joinwise_engine::decide(self.net, self.goal, self.budget),
+        })
+    }
+}
+
+pub fn at_once(answer: Answer, method: Method) -> Decision {
+    Decision {
+        answer,
+        method,
+        states: 0,
+    }
+}

@@ -1,0 +1,62 @@
+//! Drops a read arc that always passes: a lock that is free whenever anyone can ask for it.
+//!
+//! 1. A [`Bound`] shows that the place holds enough tokens whenever some set of places holds any.
+//! 2. The reader needs a token from that set.
+//!
+//! The transition is enabled in the same reachable markings as before, so nothing changes.
+//!
+//! The set is looked for along the reader's own thread, as far as the transition that takes the
+//! place's token for good. Agglomeration has turned an innermost critical section into a read of
+//! its lock; without the read, the section around it can be agglomerated in its turn.
+
+use joinwise_net::{PlaceId, Tokens, TransitionId};
+
+use crate::reduce::arcs::ArcKind::{Read, Take};
+use crate::reduce::bound::{self, Bound, REACH};
+use crate::reduce::draft::Draft;
+
+/// A place at which this many searches fail is likely to be in real demand.
+const PATIENCE: usize = 3;
+
+pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
+    let readers = draft[place].arcs[Read].to_vec();
+    let reach = REACH + 8 * readers.len();
+    let mut proved: Option<Bound> = None;
+    let (mut dropped, mut failures) = (0, 0);
+    for (reader, weight) in readers {
+        let suffices = |bound: &Bound| bound.guarantees(draft, reader, weight);
+        let known = proved.take().filter(suffices);
+        proved = known.or_else(|| find(draft, place, reader, weight, reach).filter(suffices));
+        if proved.is_some() {
+            draft.set_arc(place, reader, Read, 0);
+            dropped += 1;
+        } else {
+            failures += 1;
+        }
+        if failures > dropped + PATIENCE {
+            break;
+        }
+    }
+    dropped > 0
+}
+
+fn find(
+    draft: &Draft,
+    place: PlaceId,
+    reader: TransitionId,
+    weight: Tokens,
+    reach: usize,
+) -> Option<Bound> {
+    let arcs = &draft[reader].arcs;
+    let others = |kind| arcs[kind].ids().filter(|&other| other != place);
+    let seed = bound::thinnest(draft, others(Take).chain(others(Read)))?;
+    let claim = match draft[place].arcs[Take].iter().next() {
+        None => Bound::claim(&[seed], Some(place), (weight, 1)),
+        Some((taker, taken)) => {
+            let thread = bound::path(draft, seed, taker, place, reach)?;
+            let ratio = (taken, draft[taker].arcs[Take].weight(thread[0]));
+            Bound::claim(&thread, Some(place), ratio)
+        }
+    };
+    claim.prove(draft, reach)
+}
