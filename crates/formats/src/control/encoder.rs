@@ -158,6 +158,11 @@ impl<'a> Encoder<'a> {
         place
     }
 
+    /// The places that [`Encoder::stay`] has made for the node so far.
+    pub fn stays_at(&self, node: NodeId) -> impl Iterator<Item = PlaceId> {
+        self.stays[node].iter().map(|&(place, _)| place)
+    }
+
     pub fn require_safe(&mut self, place: PlaceId) {
         self.safe.push(place);
     }

@@ -1,15 +1,93 @@
-//! UML activities.
+//! UML activities in XMI, as Eclipse UML2 and Papyrus, Enterprise Architect, MagicDraw and Visual
+//! Paradigm save them.
+
+mod activities;
+mod assumptions;
+mod diagram;
+mod ends;
+mod kinds;
+mod regions;
+mod translate;
+mod wire;
+mod xmi;
 
 use std::sync::Arc;
 
-use joinwise_model::Source;
+use joinwise_model::{Invalid, Language, Model, Notion, Source};
+use joinwise_net::Budget;
 
 use crate::ReadOptions;
+use crate::read::{Models, Refusal, file_stem};
+use crate::xml::Node;
+use activities::Activity;
+use xmi::Index;
 
 pub(crate) fn read(
-    _: &Arc<Source>,
-    _: crate::xml::Node<'_>,
-    _: &ReadOptions,
-) -> Result<crate::read::Models, crate::read::Refusal> {
-    todo!()
+    source: &Arc<Source>,
+    root: Node<'_>,
+    options: &ReadOptions,
+) -> Result<Models, Refusal> {
+    let index = Index::of(root, &options.budget)?;
+    let activities = activities::find(root, &index);
+    let drawn = activities.iter().filter(|activity| !activity.is_empty());
+    let models: Models = drawn
+        .map(|activity| model(source, activity, &index, &options.budget))
+        .collect();
+    if models.is_empty() {
+        return Err(nothing_to_check(root, &activities));
+    }
+    Ok(models)
 }
+
+fn model<'a>(
+    source: &Arc<Source>,
+    activity: &Activity<'a>,
+    index: &Index<'a>,
+    budget: &'a Budget,
+) -> Result<Model, Invalid> {
+    let diagram = wire::wire(activity, index, budget)?;
+    let (net, goal) = translate::translate(&diagram, budget)?;
+    let assumptions = assumptions::assumptions(activity, &diagram, index);
+    let name = xmi::name(activity.root).or(xmi::id(activity.root));
+    let name = name.map_or_else(|| file_stem(source), str::to_owned);
+    let kind = (Language::Uml, Notion::Uml);
+    Ok(Model {
+        remarks: diagram.warnings,
+        assumptions,
+        ..Model::new(name, kind, source, diagram.elements, net, Ok(goal))
+    })
+}
+
+fn nothing_to_check(root: Node<'_>, activities: &[Activity<'_>]) -> Refusal {
+    let is_uml_1 = |node: &Node<'_>| {
+        matches!(
+            node.name(),
+            "ActivityGraph" | "ActivityModel" | "ActionState"
+        )
+    };
+    if let Some(old) = root.descendants().find(is_uml_1) {
+        let invalid = Invalid::syntax(
+            old.start_tag(),
+            "this activity is in XMI 1, which is not supported",
+        );
+        return invalid
+            .with_help("export the model as XMI 2.1 or later")
+            .into();
+    }
+    match activities.first() {
+        Some(empty) => Invalid::syntax(
+            empty.root.start_tag(),
+            "there is nothing to check: no activity in this file has a node",
+        )
+        .into(),
+        None => Refusal::Foreign(Invalid::syntax(
+            root.start_tag(),
+            "there is nothing to check: this file has no UML activity",
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod token_game;

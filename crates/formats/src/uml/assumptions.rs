@@ -1,0 +1,168 @@
+//! What the translation of an activity approximates or leaves out, by element.
+
+use hashbrown::HashSet;
+use joinwise_model::{Assumption, Connector, ElementId};
+
+use super::activities::Activity;
+use super::diagram::{self, Diagram, Role};
+use super::kinds::NodeKind;
+use super::xmi::{self, Index};
+use crate::control::NodeId;
+use crate::xml::Node;
+
+pub(super) fn assumptions(
+    activity: &Activity<'_>,
+    diagram: &Diagram<'_>,
+    index: &Index<'_>,
+) -> Vec<Assumption> {
+    let mut list = List::default();
+    let targets = activity
+        .edges
+        .iter()
+        .flat_map(|&edge| xmi::references(edge, "target"));
+    let targets: HashSet<&str> = targets.collect();
+    for (id, node) in diagram.wiring.nodes.iter().enumerate() {
+        let xml = diagram.xml[node.element.index()];
+        let mut add = |message| list.add(message, node.element);
+        match diagram.roles[id] {
+            Role::Drawn(kind, _) => {
+                of_type(kind, xml, index).into_iter().for_each(&mut add);
+                of_edges(kind, id, diagram).into_iter().for_each(&mut add);
+                if kind.is_action() && has_unfed_pin(xml, &targets, index) {
+                    add("an input pin with no edge is not waited for");
+                }
+            }
+            Role::Exception => {
+                add("an exception can occur at any time while the protected node runs")
+            }
+            Role::Trigger(_) => {
+                add("the event can interrupt its region at any time while a token is in it")
+            }
+            Role::Interruption(_) => {
+                add("an interrupting edge empties its region as its token moves on")
+            }
+            Role::Opening => {}
+        }
+    }
+    for flow in &diagram.wiring.flows {
+        if diagram.elements[flow.element].link().is_some() {
+            of_flow(flow.element, [flow.from, flow.to], diagram, &mut list);
+        }
+    }
+    for &handler in &diagram.idle_handlers {
+        list.add("an exception handler that leads nowhere does not run: the protected node ends as usual", handler);
+    }
+    for &group in diagram.groups.values() {
+        list.add(
+            "a structured node with no edge of its own only groups its contents",
+            group,
+        );
+    }
+    list.finish()
+}
+
+fn of_type(kind: NodeKind, xml: Node<'_>, index: &Index<'_>) -> Option<&'static str> {
+    let says = |property, defaults: &[&str]| {
+        xmi::specification(xml, property).is_some_and(|value| !defaults.contains(&value))
+    };
+    let calls = || xmi::references(xml, "behavior").next().is_some();
+    Some(match xmi::uml_type(xml).unwrap_or_default() {
+        _ if kind == NodeKind::Opaque => {
+            "a loop, conditional or sequence node counts as one action, and its contents are not checked"
+        }
+        "ExpansionRegion" => "one run of an expansion region stands for all",
+        "Activity" => CALLED,
+        "CallBehaviorAction" if calls() => CALLED,
+        "AcceptEventAction" | "AcceptCallAction" => {
+            "an awaited event can occur at any time, once for each token that awaits it"
+        }
+        "DataStoreNode" => "a data store passes each token on once, and keeps no copy",
+        _ if says("joinSpec", &["true", "and"]) => {
+            "a join specification is ignored: the join waits for all its edges"
+        }
+        _ if says("upperBound", &["*", "-1"]) => {
+            "an upper bound is ignored: no edge may hold two tokens anyway"
+        }
+        _ if NodeKind::of(xml, index).is_some() || kind == NodeKind::Parameter => return None,
+        _ if kind == NodeKind::Object => {
+            "an element that is no activity node counts as an object node"
+        }
+        _ => "an element that is no activity node counts as an action",
+    })
+}
+
+const CALLED: &str = "a called activity counts as one action, and is checked on its own";
+
+fn of_edges(kind: NodeKind, node: NodeId, diagram: &Diagram<'_>) -> Option<&'static str> {
+    match (kind, diagram.wiring.nodes[node].outgoing.len()) {
+        (NodeKind::Initial, 2..) => Some("an initial node gives a token to each of its edges"),
+        (NodeKind::Object | NodeKind::Parameter | NodeKind::Pin, 2..) => Some(
+            "an object node chooses one of its edges without looking whether the target is ready",
+        ),
+        (NodeKind::ActivityFinal | NodeKind::FlowFinal, 1..) => {
+            Some("an edge out of a final node never carries a token")
+        }
+        _ => None,
+    }
+}
+
+fn has_unfed_pin(action: Node<'_>, targets: &HashSet<&str>, index: &Index<'_>) -> bool {
+    let is_input = |pin: Node<'_>| match xmi::uml_type(pin) {
+        Some(uml_type) => uml_type == "InputPin",
+        None => !["result", "output", "outputValue", "structuredNodeOutput"].contains(&pin.name()),
+    };
+    let pins = action
+        .children()
+        .filter(|&child| NodeKind::of(child, index) == Some(NodeKind::Pin));
+    let mut ids = pins.filter(|&pin| is_input(pin)).filter_map(xmi::id);
+    ids.any(|id| !targets.contains(id))
+}
+
+fn of_flow(link: ElementId, [from, to]: [NodeId; 2], diagram: &Diagram<'_>, list: &mut List) {
+    let (xml, nodes) = (diagram.xml[link.index()], &diagram.wiring.nodes);
+    if diagram::guard(xml).is_some() {
+        let chooses = nodes[from].routing.split == Connector::Xor && nodes[from].outgoing.len() > 1;
+        list.add(
+            match chooses {
+                true => "guards are not evaluated: every outcome is possible",
+                false => {
+                    "a guard that is not at a decision is ignored: its edge always gets the token"
+                }
+            },
+            link,
+        );
+    }
+    if xmi::specification(xml, "weight").is_some_and(|weight| !["0", "1"].contains(&weight)) {
+        list.add(
+            "a weight is ignored: the edge carries one token at a time",
+            link,
+        );
+    }
+    if nodes[from].scope != nodes[to].scope {
+        list.add("an edge across the border of a structured node carries its token whether or not that node runs", link);
+    }
+}
+
+#[derive(Default)]
+struct List(Vec<Assumption>);
+
+impl List {
+    /// There are only as many assumptions as there are messages in this file.
+    fn add(&mut self, message: &str, element: ElementId) {
+        match self.0.iter_mut().find(|known| known.message == message) {
+            Some(known) => known.elements.push(element),
+            None => self.0.push(Assumption {
+                message: message.to_owned(),
+                elements: vec![element],
+            }),
+        }
+    }
+
+    fn finish(mut self) -> Vec<Assumption> {
+        for assumption in &mut self.0 {
+            assumption.elements.sort_unstable();
+            assumption.elements.dedup();
+        }
+        self.0
+    }
+}
