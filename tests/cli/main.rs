@@ -2,6 +2,7 @@
 
 mod check;
 mod convert;
+mod docs;
 mod explain;
 mod explore;
 mod findings;

@@ -19,7 +19,7 @@ pub enum Question {
     CanFire(Vec<TransitionId>),
     /// Some run fires two of these, or one twice.
     CanFireTwice(Vec<TransitionId>),
-    /// Some final marking has a token here.
+    /// Some final marking in which nothing is enabled has a token here.
     LeftMarked(PlaceId),
     EveryRunEnds,
     SomeRunIsEndless,

@@ -150,7 +150,7 @@ impl Prober<'_> {
         };
         places.remove(place.index());
         match self.decide(self.net, &goal)? {
-            Answer::Unsound(Fault::Deadlock(run) | Fault::Livelock(run)) => Some(run),
+            Answer::Unsound(Fault::Deadlock(run)) => Some(run),
             _ => None,
         }
     }
