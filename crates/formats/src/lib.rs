@@ -5,6 +5,7 @@
 pub mod bpmn;
 mod control;
 mod decode;
+pub mod edit;
 pub mod export;
 #[cfg(test)]
 mod fixtures;

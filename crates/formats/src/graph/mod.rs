@@ -20,7 +20,7 @@ use joinwise_model::{Invalid, Language, Model, Source, Span};
 use crate::ReadOptions;
 use crate::read::Refusal;
 
-pub(crate) use draft::Draft;
+pub(crate) use draft::{Draft, DraftEdge, DraftNode};
 
 pub(crate) fn read_json(source: &Arc<Source>, options: &ReadOptions) -> Result<Model, Refusal> {
     read(source, Language::GraphJson, options)

@@ -42,6 +42,13 @@ impl Document<'_> {
             index: 0,
         }
     }
+
+    /// The element whose start tag begins at `offset`.
+    pub fn element_at(&self, offset: usize) -> Option<Node<'_>> {
+        let starts = |record: &Record<'_>| record.span.start;
+        let index = self.elements.binary_search_by_key(&offset, starts).ok()?;
+        Some(self.root().at(index))
+    }
 }
 
 /// An element.

@@ -1,0 +1,215 @@
+//! Makes changes in a model's source text, and leaves every other byte as it is.
+//!
+//! New text follows the file's own prefixes, indentation and line ends. Nothing here checks that
+//! the result is a valid model: the caller reads it again.
+
+mod bpmn;
+mod dot;
+mod json;
+mod markup;
+mod pnml;
+mod splice;
+#[cfg(test)]
+mod tests;
+mod tpn;
+mod uml;
+mod woped;
+mod xrl;
+
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use joinwise_model::{Connector, ElementId, Language, Link, Model, Source};
+use joinwise_net::{Budget, Tokens};
+
+use crate::graph::{self, Draft};
+use crate::xml::Document;
+
+/// Where links meet a node: those that enter it, or those that leave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Join,
+    Split,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Join, Self::Split];
+
+    pub fn opposite(self) -> Self {
+        self.pick(Self::Split, Self::Join)
+    }
+
+    pub fn pick<T>(self, join: T, split: T) -> T {
+        match self {
+            Self::Join => join,
+            Self::Split => split,
+        }
+    }
+
+    /// The node that has `link` on this side.
+    pub fn of(self, link: &Link) -> ElementId {
+        self.pick(link.to, link.from)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Old(ElementId),
+    /// The node that an earlier [`Change::AddNode`] of the same list adds.
+    New,
+}
+
+impl End {
+    pub fn old(self) -> Option<ElementId> {
+        match self {
+            Self::Old(node) => Some(node),
+            Self::New => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NewNode {
+    Place,
+    Gateway(Connector),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// A gateway changes as a whole, and a task on that side only.
+    SetConnector {
+        node: ElementId,
+        side: Side,
+        kind: Connector,
+    },
+    /// It goes in the scope of `beside`, and is drawn on that side of it.
+    AddNode {
+        kind: NewNode,
+        beside: ElementId,
+        side: Side,
+    },
+    /// Without its arcs, which other changes move or remove.
+    RemovePlace(ElementId),
+    AddLink {
+        from: End,
+        to: End,
+    },
+    RemoveLink(ElementId),
+    /// Gives a link another source (the `Split` side) or target (`Join`).
+    MoveLink {
+        link: ElementId,
+        side: Side,
+        to: End,
+    },
+    SetWeight {
+        link: ElementId,
+        weight: Tokens,
+    },
+    AddTimeout(ElementId),
+    MoveAfter {
+        element: ElementId,
+        after: ElementId,
+    },
+    /// Gives an XRL element another tag.
+    Rename {
+        block: ElementId,
+        tag: &'static str,
+    },
+}
+
+/// A model's text, parsed once for any number of edits.
+pub struct Editor<'a> {
+    model: &'a Model,
+    syntax: Syntax<'a>,
+}
+
+enum Syntax<'a> {
+    Xml(Document<'a>),
+    Graph(Draft),
+    /// The spans of the elements are all that it takes.
+    Tpn,
+}
+
+impl<'a> Editor<'a> {
+    /// `None` if the budget is spent.
+    pub fn new(model: &'a Model, budget: &Budget) -> Option<Self> {
+        let text = &model.source.text;
+        let syntax = match model.language {
+            Language::Tpn => Syntax::Tpn,
+            Language::GraphJson | Language::GraphDot => {
+                Syntax::Graph(graph::parse(text, model.language, budget).ok()?)
+            }
+            _ => Syntax::Xml(Document::parse(text, budget).ok()?),
+        };
+        Some(Self { model, syntax })
+    }
+
+    /// The text with all of `changes` made, or `None` if this file cannot say one of them.
+    pub fn apply(&self, changes: &[Change]) -> Option<String> {
+        let model = self.model;
+        match (&self.syntax, model.language) {
+            (Syntax::Tpn, _) => tpn::apply(model, changes),
+            (Syntax::Graph(draft), Language::GraphJson) => json::apply(model, draft, changes),
+            (Syntax::Graph(draft), _) => dot::apply(model, draft, changes),
+            (Syntax::Xml(document), language) => {
+                let markup = markup::Markup::new(model, document);
+                match language {
+                    Language::Bpmn => bpmn::apply(markup, changes),
+                    Language::Uml => uml::apply(markup, changes),
+                    Language::Xrl => xrl::apply(markup, changes),
+                    _ => pnml::apply(markup, changes),
+                }
+            }
+        }
+    }
+
+    /// Whether a transition is one of WoPeD's operators, which have a kind.
+    pub fn is_operator(&self, transition: ElementId) -> bool {
+        let Syntax::Xml(document) = &self.syntax else {
+            return false;
+        };
+        document
+            .element_at(self.model.elements[transition].span.start)
+            .and_then(woped::operator)
+            .is_some()
+    }
+}
+
+/// `text` as bytes, in the encoding of `source` and with its byte-order mark.
+pub fn encode(source: &Source, text: &str) -> Vec<u8> {
+    let marked = [
+        if source.has_byte_order_mark {
+            "\u{feff}"
+        } else {
+            ""
+        },
+        text,
+    ]
+    .concat();
+    // encoding_rs reads UTF-16 but does not write it.
+    match source.encoding {
+        encoding if encoding == UTF_16LE => {
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }
+        encoding if encoding == UTF_16BE => {
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        }
+        encoding => encoding.encode(&marked).0.into_owned(),
+    }
+}
+
+/// A connector's name in a graph.
+fn kind_name(kind: Connector) -> Option<&'static str> {
+    match kind {
+        Connector::And => Some("and"),
+        Connector::Xor => Some("xor"),
+        Connector::Or => Some("or"),
+        _ => None,
+    }
+}
+
+/// The attribute that holds the connector on one side of a graph's node.
+fn kind_attribute(model: &Model, node: ElementId, side: Side) -> &'static str {
+    match model.elements[node].shape {
+        joinwise_model::Shape::Task => side.pick("join", "split"),
+        _ => "kind",
+    }
+}
