@@ -8,6 +8,7 @@ mod explore;
 pub mod findings;
 pub mod joins;
 mod probes;
+pub mod repair;
 mod solver;
 mod structure;
 mod walk;

@@ -15,7 +15,7 @@ use joinwise_net::{Budget, Goal, Limit};
 
 use crate::check::{Strategy, blame_collaboration, check};
 use crate::joins::{self, Declined};
-use crate::{findings, structure};
+use crate::{findings, repair, structure};
 
 /// States times transitions, for the search that goes on past the first fault.
 const SURVEY_EFFORT: u64 = 10_000_000;
@@ -48,6 +48,7 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
         let faults = explainer.all_faults(root_causes, &mut report);
         report.findings.splice(0..0, faults);
         blame_collaboration(model, options, &mut report);
+        explainer.repair(options, &report.findings);
     }
     report.findings.extend(notes);
     report.findings.sort_by_key(|finding| finding.severity);
@@ -141,6 +142,16 @@ impl Explainer<'_> {
             .collect();
         self.leave_open("further unbounded places and dead transitions", found.limit);
         (found.limit.is_none() && self.goal.safe.is_clear()).then_some(found.fired)
+    }
+
+    fn repair(&mut self, options: &ReadOptions, findings: &[Finding]) {
+        let outcome = repair::search(self.model, options, findings, self.budget);
+        self.leave_open("further repairs", outcome.limit);
+        if outcome.is_partial && outcome.limit.is_none() && outcome.repairs.is_empty() {
+            let open = "repairs: there were more edits than the search tries";
+            self.explanation.undecided.push(open.to_owned());
+        }
+        self.explanation.repairs = outcome.repairs;
     }
 
     fn leave_open(&mut self, what: &str, limit: Option<Limit>) {

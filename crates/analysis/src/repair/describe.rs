@@ -1,0 +1,210 @@
+//! Words a step as an instruction, and names its parts for the JSON report.
+
+use joinwise_formats::edit::Side;
+use joinwise_model::{Connector, Edit, ElementId, Language, Shape, wording};
+
+use super::step::Step;
+use super::wiring::Wiring;
+
+pub(super) fn instruction(wiring: &Wiring<'_>, step: &Step) -> String {
+    let model = wiring.model;
+    let (describe, quote) = (|id| model.describe(id), |id| model.quote(id));
+    let far_ends = |links: &[ElementId], side: Side| {
+        let names = wording::list(
+            links
+                .iter()
+                .map(|&link| quote(wiring.end(link, side.opposite()))),
+            "and",
+        );
+        format!("{} {names}", side.pick("from", "to"))
+    };
+    let link = link_noun(model.language);
+    match *step {
+        Step::ChangeKind { node, side, kind } => match model.elements[node].shape {
+            Shape::Task => format!(
+                "give {} {}",
+                describe(node),
+                connector(model.language, kind, side)
+            ),
+            _ => format!(
+                "make {} {}",
+                describe(node),
+                connector(model.language, kind, side)
+            ),
+        },
+        Step::InsertGateway {
+            node,
+            side,
+            kind,
+            ref links,
+        } => format!(
+            "add {} {} {}, for the {link}s {}",
+            connector(model.language, kind, side),
+            side.pick("before", "after"),
+            quote(node),
+            far_ends(links, side),
+        ),
+        Step::AddLink { from, to } => format!(
+            "add {} from {} to {}",
+            with_article(link),
+            quote(from),
+            quote(to)
+        ),
+        Step::RemoveLink(link) => format!("remove {}", describe(link)),
+        Step::MoveLink {
+            link,
+            side: Side::Join,
+            node,
+        } => format!("let {} end at {} instead", describe(link), quote(node)),
+        Step::MoveLink {
+            link,
+            side: Side::Split,
+            node,
+        } => format!("let {} start at {} instead", describe(link), quote(node)),
+        Step::SetWeight { link, weight } => format!("give {} the weight {weight}", describe(link)),
+        Step::MergePlaces { kept, dropped } => {
+            format!("merge {} into {}", describe(dropped), quote(kept))
+        }
+        Step::SplitPlace {
+            place,
+            side,
+            ref links,
+        } => format!(
+            "give the arc{} {} a separate copy of {}, so that the branches {}",
+            if links.len() == 1 { "" } else { "s" },
+            far_ends(links, side),
+            describe(place),
+            side.pick("are joined", "run in parallel"),
+        ),
+        Step::Reroute { link, to } => format!(
+            "let {} end at a new place instead, with an arc on to {}",
+            describe(link),
+            quote(to)
+        ),
+        Step::RemovePlace(place) => format!("remove {} and its arcs", describe(place)),
+        Step::AddTimeout(wait) => format!("add a timeout to {}", describe(wait)),
+        Step::MoveAfter { element, after } => {
+            format!("move {} after {}", describe(element), describe(after))
+        }
+        Step::ChangeBlock { block, tag } => {
+            format!("make {} {}", describe(block), with_article(tag))
+        }
+    }
+}
+
+pub(super) fn edit(wiring: &Wiring<'_>, step: &Step) -> Edit {
+    let id = |element: ElementId| wiring.model.elements[element].id.clone();
+    let ends = |link| {
+        vec![
+            ("from", id(wiring.end(link, Side::Split))),
+            ("to", id(wiring.end(link, Side::Join))),
+        ]
+    };
+    let link_with = |link, name, value| [ends(link), vec![(name, value)]].concat();
+    let far_ends = |links: &[ElementId], side: Side| {
+        let ids: Vec<String> = links
+            .iter()
+            .map(|&link| id(wiring.end(link, side.opposite())))
+            .collect();
+        (side.pick("from", "to"), ids.join(", "))
+    };
+    let (action, arguments) = match *step {
+        Step::ChangeKind { node, side, kind } => (
+            "change_kind",
+            vec![
+                ("id", id(node)),
+                ("side", side.pick("join", "split").into()),
+                ("kind", kind_name(kind).into()),
+            ],
+        ),
+        Step::ChangeBlock { block, tag } => {
+            ("change_kind", vec![("id", id(block)), ("kind", tag.into())])
+        }
+        Step::InsertGateway {
+            node,
+            side,
+            kind,
+            ref links,
+        } => (
+            side.pick("add_join", "add_split"),
+            vec![
+                ("kind", kind_name(kind).into()),
+                (side.pick("before", "after"), id(node)),
+                far_ends(links, side),
+            ],
+        ),
+        Step::AddLink { from, to } => ("add_arc", vec![("from", id(from)), ("to", id(to))]),
+        Step::RemoveLink(link) => ("remove_arc", ends(link)),
+        Step::MoveLink { link, side, node } => (
+            "move_arc",
+            link_with(link, side.pick("new_to", "new_from"), id(node)),
+        ),
+        Step::SetWeight { link, weight } => (
+            "change_weight",
+            link_with(link, "weight", weight.to_string()),
+        ),
+        Step::MergePlaces { kept, dropped } => (
+            "merge_places",
+            vec![("id", id(dropped)), ("into", id(kept))],
+        ),
+        Step::SplitPlace {
+            place,
+            side,
+            ref links,
+        } => (
+            "split_place",
+            vec![("id", id(place)), far_ends(links, side)],
+        ),
+        Step::Reroute { link, to } => ("reroute_arc", link_with(link, "new_place_before", id(to))),
+        Step::RemovePlace(place) => ("remove_place", vec![("id", id(place))]),
+        Step::AddTimeout(wait) => ("add_timeout", vec![("id", id(wait))]),
+        Step::MoveAfter { element, after } => {
+            ("move", vec![("id", id(element)), ("after", id(after))])
+        }
+    };
+    Edit { action, arguments }
+}
+
+fn kind_name(kind: Connector) -> &'static str {
+    match kind {
+        Connector::And => "and",
+        Connector::Or => "or",
+        Connector::EventBased => "event_based",
+        _ => "xor",
+    }
+}
+
+fn link_noun(language: Language) -> &'static str {
+    match language {
+        Language::Bpmn => "sequence flow",
+        Language::Uml => "control flow",
+        Language::Pnml | Language::Tpn => "arc",
+        _ => "edge",
+    }
+}
+
+fn connector(language: Language, kind: Connector, side: Side) -> String {
+    match (language, kind, side) {
+        (Language::Bpmn, Connector::And, _) => "a parallel gateway".into(),
+        (Language::Bpmn, Connector::Or, _) => "an inclusive gateway".into(),
+        (Language::Bpmn, Connector::EventBased, _) => "an event-based gateway".into(),
+        (Language::Bpmn, ..) => "an exclusive gateway".into(),
+        (Language::Uml, Connector::And, Side::Join) => "a join node".into(),
+        (Language::Uml, Connector::And, Side::Split) => "a fork node".into(),
+        (Language::Uml, _, Side::Join) => "a merge node".into(),
+        (Language::Uml, _, Side::Split) => "a decision node".into(),
+        (_, _, Side::Join) => format!("an {} join", kind_name(kind).to_uppercase()),
+        (_, _, Side::Split) => format!("an {} split", kind_name(kind).to_uppercase()),
+    }
+}
+
+fn with_article(noun: &str) -> String {
+    format!(
+        "{} {noun}",
+        if noun.starts_with(['a', 'e']) {
+            "an"
+        } else {
+            "a"
+        }
+    )
+}

@@ -1,0 +1,107 @@
+//! The edits worth trying, for each kind of model.
+
+mod balance;
+mod flows;
+mod nets;
+mod routes;
+
+use joinwise_formats::edit::Side;
+use joinwise_model::{ElementId, Language};
+
+use super::scene::Scene;
+use super::step::Step;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// Edits aimed at the faults that the trial runs met.
+    Near,
+    /// Edits of a single element, anywhere.
+    Anywhere,
+    /// Links added or moved between any two nodes, nearest first. There are too many to try all.
+    Far,
+}
+
+pub(super) type Steps<'a> = Box<dyn Iterator<Item = Step> + 'a>;
+
+pub(super) fn steps<'a>(scene: &'a Scene<'_>, reach: Reach) -> Steps<'a> {
+    match scene.model.language {
+        Language::Pnml | Language::Tpn => nets::steps(scene, reach),
+        Language::Xrl => routes::steps(scene, reach),
+        _ => flows::steps(scene, reach),
+    }
+}
+
+/// Every pair of one from each list, those with the least sum of positions first.
+fn diagonally<A: Copy, B: Copy>(firsts: Vec<A>, seconds: Vec<B>) -> impl Iterator<Item = (A, B)> {
+    let (rows, columns) = (firsts.len(), seconds.len());
+    let diagonal = move |sum: usize| {
+        ((sum + 1).saturating_sub(columns)..rows.min(sum + 1)).map(move |row| (row, sum - row))
+    };
+    (0..rows + columns)
+        .flat_map(diagonal)
+        .map(move |(row, column)| (firsts[row], seconds[column]))
+}
+
+/// Takes from each in turn, until both are spent.
+fn alternately<'a>(mut one: Steps<'a>, mut other: Steps<'a>) -> Steps<'a> {
+    Box::new(std::iter::from_fn(move || {
+        std::mem::swap(&mut one, &mut other);
+        other.next().or_else(|| one.next())
+    }))
+}
+
+/// The sets of `links` to lead through a gateway or place of their own: few, and none with fewer
+/// than `least` or all of them.
+fn subsets(links: &[ElementId], least: usize) -> Vec<Vec<ElementId>> {
+    const WIDEST: usize = 5;
+    if links.len() > WIDEST {
+        let all_but = |left_out| {
+            links
+                .iter()
+                .copied()
+                .filter(|&link| link != left_out)
+                .collect()
+        };
+        return links
+            .iter()
+            .copied()
+            .take(2 * WIDEST)
+            .map(all_but)
+            .collect();
+    }
+    let subset = |bits: u32| {
+        (0..links.len())
+            .filter(|index| bits >> index & 1 == 1)
+            .map(|index| links[index])
+            .collect()
+    };
+    (1..(1u32 << links.len()) - 1)
+        .filter(|bits| bits.count_ones() as usize >= least)
+        .map(subset)
+        .collect()
+}
+
+/// The ends of links that can be moved without leaving their node with none.
+fn spare_ends(scene: &Scene<'_>) -> Vec<(ElementId, Side)> {
+    let sides = scene
+        .nearest()
+        .flat_map(|node| Side::BOTH.map(|side| (scene.wiring.links(node, side), side)));
+    let crowded = sides.filter(|(links, _)| links.len() > 1);
+    crowded
+        .flat_map(|(links, side)| links.iter().map(move |&link| (link, side)))
+        .collect()
+}
+
+/// A link on that side of `node`, with `other` at its far end.
+fn add_link(node: ElementId, side: Side, other: ElementId) -> Step {
+    match side {
+        Side::Join => Step::AddLink {
+            from: other,
+            to: node,
+        },
+        Side::Split => Step::AddLink {
+            from: node,
+            to: other,
+        },
+    }
+}

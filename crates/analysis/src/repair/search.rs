@@ -1,0 +1,222 @@
+//! Looks for single edits first, and then chains the edits that each mend a part.
+//!
+//! A chain follows the best lead of every round. When that ends without a repair, the search goes
+//! back to the chain that departs least from the best leads.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use hashbrown::HashSet;
+use joinwise_model::{Edit, ElementId, Model, Repair};
+use joinwise_net::Limit;
+
+use super::propose::Reach;
+use super::round::{Effort, Lead, Round};
+use super::scene::{Scene, Setting};
+use super::step::Step;
+use super::trial::{Scenario, fingerprint};
+use super::{MOST_EDITS, MOST_REPAIRS, describe};
+
+/// How many of a round's leads are followed up.
+const BREADTH: usize = 3;
+
+/// The edits that lead from the user's model to an edited one.
+#[derive(Clone, Default)]
+struct Chain {
+    instructions: Vec<String>,
+    edits: Vec<Edit>,
+    /// As the user's model numbers them.
+    elements: Vec<ElementId>,
+    lessons: Vec<Scenario>,
+    /// How far its leads were from the best of their rounds.
+    detours: usize,
+}
+
+pub(super) struct Search<'a> {
+    original: &'a Model,
+    setting: &'a Setting,
+    effort: Effort,
+    open: BTreeMap<(usize, Reverse<usize>, usize), (Chain, Model)>,
+    seen: HashSet<u64>,
+    pub repairs: Vec<Repair>,
+    pub is_partial: bool,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(original: &'a Model, setting: &'a Setting, allowed: u64) -> Self {
+        Self {
+            original,
+            setting,
+            effort: Effort { spent: 0, allowed },
+            open: BTreeMap::new(),
+            seen: HashSet::from([fingerprint(&original.source.text)]),
+            repairs: Vec::new(),
+            is_partial: false,
+        }
+    }
+
+    pub fn run(&mut self, witnesses: Vec<Scenario>, blamed: &[ElementId]) -> Result<(), Limit> {
+        self.extend(
+            &Chain {
+                lessons: witnesses,
+                ..Chain::default()
+            },
+            self.original,
+            blamed,
+        )?;
+        while let Some((_, (chain, model))) = self.open.pop_first() {
+            let shortest = self
+                .repairs
+                .first()
+                .map_or(MOST_EDITS + 1, |repair| repair.edits.len());
+            if chain.edits.len() + 1 < shortest {
+                self.is_partial |= self.effort.left() == 0;
+                if self.effort.left() == 0 {
+                    break;
+                }
+                self.extend(&chain, &model, &[])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn extend(&mut self, chain: &Chain, model: &Model, blamed: &[ElementId]) -> Result<(), Limit> {
+        self.setting.options.budget.check()?;
+        let Some(scene) = Scene::of(
+            model,
+            self.setting,
+            &chain.lessons,
+            blamed,
+            &mut self.effort.spent,
+        ) else {
+            return Ok(());
+        };
+        let mut round = Round::new(&scene, self.setting);
+        let tried = match chain.edits.is_empty() {
+            true => try_everything(&mut round, &mut self.effort),
+            false => try_nearby(&mut round, &mut self.effort),
+        };
+        self.is_partial |= round.is_partial;
+        if !round.repairs.is_empty() {
+            self.keep(chain, round);
+        } else if tried.is_ok() {
+            self.follow(chain, round);
+        }
+        tried
+    }
+
+    /// Replaces the repairs so far, which are longer.
+    fn keep(&mut self, chain: &Chain, mut round: Round<'_>) {
+        round.repairs.sort_by_key(|(lead, _)| lead.oddity);
+        let repair = |(lead, model): &(Lead, Model)| {
+            let chain = self.then(chain, round.scene, &lead.step);
+            Repair {
+                description: chain.instructions.join("; "),
+                edits: chain.edits,
+                elements: chain.elements,
+                repaired_text: model.source.text.clone(),
+            }
+        };
+        let mut repairs: Vec<Repair> = round.repairs.iter().map(repair).collect();
+        repairs.dedup_by(|one, other| one.repaired_text == other.repaired_text);
+        repairs.truncate(if chain.edits.is_empty() {
+            MOST_REPAIRS
+        } else {
+            1
+        });
+        if self.repairs.is_empty() {
+            // A shorter chain is worth as much effort again, and no more.
+            self.effort.allowed = self.effort.allowed.min(2 * self.effort.spent);
+        }
+        self.repairs = repairs;
+    }
+
+    fn follow(&mut self, chain: &Chain, mut round: Round<'_>) {
+        round
+            .leads
+            .sort_by_key(|lead| (lead.score.total(), lead.oddity));
+        let mut followed = 0;
+        for lead in round.leads.iter().take(3 * BREADTH) {
+            let edited = round.scene.edited(&lead.step, &mut self.effort.spent);
+            let Some(model) =
+                edited.filter(|model| self.seen.insert(fingerprint(&model.source.text)))
+            else {
+                continue;
+            };
+            let mut longer = self.then(chain, round.scene, &lead.step);
+            longer.detours += followed;
+            longer
+                .lessons
+                .extend(round.lessons.iter().take(2 * BREADTH).cloned());
+            self.open.insert(
+                (longer.detours, Reverse(longer.edits.len()), self.seen.len()),
+                (longer, model),
+            );
+            followed += 1;
+            if followed == BREADTH {
+                break;
+            }
+        }
+    }
+
+    fn then(&self, chain: &Chain, scene: &Scene<'_>, step: &Step) -> Chain {
+        let mut chain = chain.clone();
+        chain
+            .instructions
+            .push(describe::instruction(&scene.wiring, step));
+        chain.edits.push(describe::edit(&scene.wiring, step));
+        for element in step.elements() {
+            let original = self.in_original(scene.model, element);
+            chain
+                .elements
+                .extend(original.filter(|known| !chain.elements.contains(known)));
+        }
+        chain
+    }
+
+    /// A link goes by its ends, since the id of an anonymous one changes when another is removed.
+    fn in_original(&self, edited: &Model, element: ElementId) -> Option<ElementId> {
+        let originals = &self.original.elements;
+        let node = |id: ElementId| {
+            let mut nodes = originals
+                .iter()
+                .filter(|(_, original)| original.link().is_none());
+            nodes
+                .find(|(_, original)| original.id == edited.elements[id].id)
+                .map(|(id, _)| id)
+        };
+        let Some(link) = edited.elements[element].link() else {
+            return node(element);
+        };
+        let ends = (node(link.from)?, node(link.to)?);
+        originals
+            .links()
+            .find(|(_, link)| (link.from, link.to) == ends)
+            .map(|(id, _)| id)
+    }
+}
+
+/// A single edit beats every chain, so it is sought far and wide.
+fn try_everything(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
+    let share = effort.allowed / 8;
+    round.try_edits(Reach::Near, true, MOST_REPAIRS, 2 * share, effort)?;
+    round.try_edits(Reach::Anywhere, false, MOST_REPAIRS, share, effort)?;
+    if round.repairs.is_empty() {
+        round.try_edits(Reach::Far, false, 1, 2 * share, effort)?;
+    }
+    seek_leads_further(round, effort)
+}
+
+fn try_nearby(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
+    round.try_edits(Reach::Near, true, 1, effort.allowed / 8, effort)?;
+    seek_leads_further(round, effort)
+}
+
+fn seek_leads_further(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
+    for reach in [Reach::Anywhere, Reach::Far] {
+        if round.repairs.is_empty() && round.leads.is_empty() {
+            round.try_edits(reach, true, 1, effort.allowed / 16, effort)?;
+        }
+    }
+    Ok(())
+}

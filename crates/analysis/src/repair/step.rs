@@ -1,0 +1,264 @@
+//! One edit as a modeller would make it, and the changes to the file that it takes.
+
+use joinwise_formats::edit::{Change, End, NewNode, Side};
+use joinwise_model::{Connector, ElementId};
+use joinwise_net::Tokens;
+
+use super::wiring::Wiring;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    /// A gateway changes as a whole, and a task on that side only.
+    ChangeKind {
+        node: ElementId,
+        side: Side,
+        kind: Connector,
+    },
+    /// Leads some of a node's links through a new gateway.
+    InsertGateway {
+        node: ElementId,
+        side: Side,
+        kind: Connector,
+        links: Vec<ElementId>,
+    },
+    AddLink {
+        from: ElementId,
+        to: ElementId,
+    },
+    RemoveLink(ElementId),
+    /// Gives a link another source (the `Split` side) or target (`Join`).
+    MoveLink {
+        link: ElementId,
+        side: Side,
+        node: ElementId,
+    },
+    SetWeight {
+        link: ElementId,
+        weight: Tokens,
+    },
+    /// Turns a join into a merge, or a fork into a choice.
+    MergePlaces {
+        kept: ElementId,
+        dropped: ElementId,
+    },
+    /// Moves `links` to a twin of the place, which turns a merge into a join or a choice into a fork.
+    SplitPlace {
+        place: ElementId,
+        side: Side,
+        links: Vec<ElementId>,
+    },
+    /// Takes an arc from a transition to a new place, and on to the transition `to`.
+    Reroute {
+        link: ElementId,
+        to: ElementId,
+    },
+    RemovePlace(ElementId),
+    AddTimeout(ElementId),
+    MoveAfter {
+        element: ElementId,
+        after: ElementId,
+    },
+    ChangeBlock {
+        block: ElementId,
+        tag: &'static str,
+    },
+}
+
+impl Step {
+    /// Lower is more likely what the modeller meant. An edit that keeps every path and every
+    /// dependency comes before one that drops some, and an inclusive connector, which accepts
+    /// whatever it is given, comes after those that say something.
+    pub fn implausibility(&self) -> u32 {
+        let side_cost = |side| u32::from(side == Side::Split);
+        match *self {
+            Self::ChangeKind {
+                kind: Connector::Or,
+                side,
+                ..
+            } => 6 + 4 * side_cost(side),
+            Self::InsertGateway {
+                kind: Connector::Or,
+                side,
+                ..
+            } => 7 + 4 * side_cost(side),
+            Self::ChangeKind { side, .. } => side_cost(side),
+            Self::SetWeight { .. } | Self::MoveAfter { .. } => 0,
+            Self::InsertGateway { side, .. } | Self::SplitPlace { side, .. } => 2 + side_cost(side),
+            Self::MergePlaces { .. } | Self::AddTimeout(_) => 2,
+            Self::ChangeBlock { .. } => 4,
+            Self::RemoveLink(_) | Self::AddLink { .. } => 8,
+            Self::MoveLink { .. } => 9,
+            Self::Reroute { .. } => 10,
+            Self::RemovePlace(_) => 12,
+        }
+    }
+
+    pub fn changes(&self, wiring: &Wiring<'_>) -> Vec<Change> {
+        match *self {
+            Self::ChangeKind { node, side, kind } => {
+                vec![Change::SetConnector { node, side, kind }]
+            }
+            Self::InsertGateway {
+                node,
+                side,
+                kind,
+                ref links,
+            } => {
+                let new = Change::AddNode {
+                    kind: NewNode::Gateway(kind),
+                    beside: node,
+                    side,
+                };
+                let moved = links.iter().map(|&link| Change::MoveLink {
+                    link,
+                    side,
+                    to: End::New,
+                });
+                [new, link_at(End::Old(node), side, End::New)]
+                    .into_iter()
+                    .chain(moved)
+                    .collect()
+            }
+            Self::AddLink { from, to } => vec![Change::AddLink {
+                from: End::Old(from),
+                to: End::Old(to),
+            }],
+            Self::RemoveLink(link) => vec![Change::RemoveLink(link)],
+            Self::MoveLink { link, side, node } => vec![Change::MoveLink {
+                link,
+                side,
+                to: End::Old(node),
+            }],
+            Self::SetWeight { link, weight } => vec![Change::SetWeight { link, weight }],
+            Self::MergePlaces { kept, dropped } => merge_places(wiring, kept, dropped),
+            Self::SplitPlace {
+                place,
+                side,
+                ref links,
+            } => {
+                let moved = links.iter().map(|&link| Change::MoveLink {
+                    link,
+                    side,
+                    to: End::New,
+                });
+                let shared = wiring.neighbours(place, side.opposite());
+                let shared =
+                    shared.map(|other| link_at(End::New, side.opposite(), End::Old(other)));
+                [new_place(place)]
+                    .into_iter()
+                    .chain(moved)
+                    .chain(shared)
+                    .collect()
+            }
+            Self::Reroute { link, to } => vec![
+                new_place(wiring.end(link, Side::Join)),
+                Change::MoveLink {
+                    link,
+                    side: Side::Join,
+                    to: End::New,
+                },
+                Change::AddLink {
+                    from: End::New,
+                    to: End::Old(to),
+                },
+            ],
+            Self::RemovePlace(place) => {
+                let arcs = Side::BOTH
+                    .into_iter()
+                    .flat_map(|side| wiring.links(place, side));
+                arcs.map(|&link| Change::RemoveLink(link))
+                    .chain([Change::RemovePlace(place)])
+                    .collect()
+            }
+            Self::AddTimeout(wait) => vec![Change::AddTimeout(wait)],
+            Self::MoveAfter { element, after } => vec![Change::MoveAfter { element, after }],
+            Self::ChangeBlock { block, tag } => vec![Change::Rename { block, tag }],
+        }
+    }
+
+    /// The elements that it touches, the main one first.
+    pub fn elements(&self) -> Vec<ElementId> {
+        match *self {
+            Self::InsertGateway {
+                node, ref links, ..
+            }
+            | Self::SplitPlace {
+                place: node,
+                ref links,
+                ..
+            } => [node].into_iter().chain(links.iter().copied()).collect(),
+            Self::ChangeKind { node: one, .. }
+            | Self::RemoveLink(one)
+            | Self::SetWeight { link: one, .. }
+            | Self::RemovePlace(one)
+            | Self::AddTimeout(one)
+            | Self::ChangeBlock { block: one, .. } => vec![one],
+            Self::AddLink {
+                from: one,
+                to: other,
+            }
+            | Self::MoveLink {
+                link: one,
+                node: other,
+                ..
+            }
+            | Self::MergePlaces {
+                kept: other,
+                dropped: one,
+            }
+            | Self::Reroute {
+                link: one,
+                to: other,
+            }
+            | Self::MoveAfter {
+                element: one,
+                after: other,
+            } => vec![one, other],
+        }
+    }
+}
+
+/// A new link on that side of `node`, with `other` at its far end.
+fn link_at(node: End, side: Side, other: End) -> Change {
+    match side {
+        Side::Join => Change::AddLink {
+            from: other,
+            to: node,
+        },
+        Side::Split => Change::AddLink {
+            from: node,
+            to: other,
+        },
+    }
+}
+
+fn new_place(beside: ElementId) -> Change {
+    Change::AddNode {
+        kind: NewNode::Place,
+        beside,
+        side: Side::Join,
+    }
+}
+
+fn merge_places(wiring: &Wiring<'_>, kept: ElementId, dropped: ElementId) -> Vec<Change> {
+    let mut changes = vec![Change::RemovePlace(dropped)];
+    for side in Side::BOTH {
+        for &link in wiring.links(dropped, side) {
+            let transition = wiring.end(link, side.opposite());
+            changes.push(
+                match wiring
+                    .neighbours(kept, side)
+                    .any(|other| other == transition)
+                {
+                    true => Change::RemoveLink(link),
+                    false => Change::MoveLink {
+                        link,
+                        side,
+                        to: End::Old(kept),
+                    },
+                },
+            );
+        }
+    }
+    changes
+}
