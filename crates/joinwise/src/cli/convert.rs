@@ -38,6 +38,8 @@ enum Target {
     #[value(alias = "gv")]
     Dot,
     Svg,
+    /// The 0/1 program of a loop-free model, in the CPLEX LP format
+    Lp,
 }
 
 impl Convert {
@@ -151,5 +153,6 @@ fn write(model: &Model, target: Target, draws_net: bool) -> anyhow::Result<Expor
         Target::Dot => export::dot(model)?,
         Target::Svg if draws_net => plain(svg::net(model)),
         Target::Svg => plain(svg::model(model)),
+        Target::Lp => plain(joinwise_analysis::joins::linear_program(model)?),
     })
 }

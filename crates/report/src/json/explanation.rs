@@ -63,8 +63,10 @@ fn graph(model: &Model, graph: &GraphDiagnosis) -> Value {
         "strongly_correct": graph.strongly_correct,
         "weakly_correct": graph.weakly_correct,
         "well_behaved": graph.well_behaved,
+        "nesting": graph.nesting.name(),
         "correct_instance": graph.correct_instance.as_ref().map(|edges| pairs(model, edges)),
         "joins": joins.collect::<Value>(),
+        "inactive_joins": ids(model, &graph.inactive_joins),
         "pairs": corresponding.collect::<Value>(),
     })
 }

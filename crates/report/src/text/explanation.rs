@@ -46,5 +46,6 @@ fn graph_summary(graph: &GraphDiagnosis) -> String {
     };
     let improper = graph.pairs.iter().filter(|pair| !pair.is_proper).count();
     let pairs = wording::count(graph.pairs.len() as u64, "corresponding pair");
-    format!("{correctness}; {behaviour}; {pairs}, {improper} improper")
+    let nesting = graph.nesting.name();
+    format!("{correctness}; {behaviour}; {nesting}; {pairs}, {improper} improper")
 }
