@@ -1,0 +1,130 @@
+//! Every kind of arc, and capacities, in one form: bounds on a count, and a change to it.
+
+use joinwise_net::{Net, PlaceId, TransitionId};
+
+/// What one transition asks of one place, and does to it.
+#[derive(Clone, Copy, Debug)]
+pub struct Clause {
+    pub place: PlaceId,
+    pub least: i64,
+    /// [`UNLIMITED`], or else possibly below `least`, and then the transition never fires.
+    pub most: i64,
+    /// The count is set to zero before the change is added.
+    pub resets: bool,
+    pub change: i64,
+}
+
+pub const UNLIMITED: i64 = i64::MAX;
+
+impl Clause {
+    fn new(net: &Net, transition: TransitionId, place: PlaceId) -> Self {
+        let arcs = &net[transition];
+        let weight_in = |list: &[(PlaceId, u32)]| {
+            let at = list.binary_search_by_key(&place, |arc| arc.0).ok()?;
+            Some(i64::from(list[at].1))
+        };
+        let (takes, gives) = (i64::from(arcs.takes(place)), i64::from(arcs.gives(place)));
+        let resets = arcs.resets.binary_search(&place).is_ok();
+        let change = if resets { gives } else { gives - takes };
+        let room = match net.capacity(place).map(i64::from) {
+            Some(capacity) if gives > 0 && !resets => capacity - change,
+            Some(capacity) if gives > capacity => -1,
+            _ => UNLIMITED,
+        };
+        Self {
+            place,
+            least: takes.max(weight_in(&arcs.reads).unwrap_or(0)),
+            most: room.min(weight_in(&arcs.inhibitors).map_or(UNLIMITED, |weight| weight - 1)),
+            resets,
+            change,
+        }
+    }
+
+    /// Undoes the clause. A reset is undone to the least count that it accepts.
+    pub fn reversed(self) -> Self {
+        let (most, change) = if self.resets {
+            (self.most.min(self.least), self.change - self.least)
+        } else {
+            (self.most, self.change)
+        };
+        Self {
+            place: self.place,
+            least: self.least + change,
+            most: if most == UNLIMITED {
+                most
+            } else {
+                most + change
+            },
+            resets: false,
+            change: -change,
+        }
+    }
+
+    /// Whether, as far as this place goes, `next` can always fire first instead, to the same end.
+    pub fn can_swap_with(&self, next: &Self) -> bool {
+        let next_is_enabled_before = match self.change {
+            0 => true,
+            1.. => next.least == 0,
+            _ => next.most == UNLIMITED,
+        };
+        let stays_enabled = match next.change {
+            0 => true,
+            1.. => self.most == UNLIMITED,
+            _ => next.least - self.change + next.change >= self.least,
+        };
+        !self.resets && !next.resets && next_is_enabled_before && stays_enabled
+    }
+}
+
+/// The clauses of every transition, sorted by place.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    clauses: Vec<Clause>,
+    starts: Vec<usize>,
+}
+
+impl Rules {
+    pub fn of(net: &Net) -> Self {
+        let mut clauses = Vec::with_capacity(2 * net.transition_count());
+        let mut starts = Vec::with_capacity(net.transition_count() + 1);
+        let mut places = Vec::new();
+        starts.push(0);
+        for transition in net.transitions() {
+            let arcs = &net[transition];
+            let weighted = [&arcs.inputs, &arcs.outputs, &arcs.reads, &arcs.inhibitors];
+            places.extend(weighted.into_iter().flatten().map(|arc| arc.0));
+            places.extend(&arcs.resets);
+            places.sort_unstable();
+            places.dedup();
+            let clause = |place| Clause::new(net, transition, place);
+            clauses.extend(places.drain(..).map(clause));
+            starts.push(clauses.len());
+        }
+        Self { clauses, starts }
+    }
+
+    /// Rules that lead from a marking to its predecessors, but for those that
+    /// [lose tokens](Clause::reversed) to a reset.
+    pub fn reversed(&self) -> Self {
+        Self {
+            clauses: self.clauses.iter().map(|each| each.reversed()).collect(),
+            starts: self.starts.clone(),
+        }
+    }
+
+    pub fn transition_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn all(&self) -> &[Clause] {
+        &self.clauses
+    }
+
+    pub fn of_transition(&self, transition: usize) -> &[Clause] {
+        &self.clauses[self.starts[transition]..self.starts[transition + 1]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[Clause]> {
+        (0..self.transition_count()).map(|transition| self.of_transition(transition))
+    }
+}

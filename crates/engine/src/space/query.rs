@@ -1,0 +1,213 @@
+//! Builds a state space for a caller's own questions, and reads its states.
+
+use fixedbitset::FixedBitSet;
+use joinwise_net::{
+    Budget, Limit, Marking, Net, PlaceId, Run, Tokens, TransitionId, WeightedPlace,
+};
+
+use super::{StateSet, StateSpace};
+use crate::packed::{Moves, NO_TRANSITION};
+use crate::search::Search;
+use crate::tasks;
+use crate::tuning::PASS_STATES;
+
+/// One marking of a [`StateSpace`].
+#[derive(Clone, Copy)]
+pub struct State<'a> {
+    space: &'a StateSpace,
+    number: usize,
+    packed: &'a [u64],
+}
+
+impl<'a> State<'a> {
+    pub fn number(self) -> usize {
+        self.number
+    }
+
+    pub fn is_start(self) -> bool {
+        self.number < self.space.start_count()
+    }
+
+    #[inline]
+    pub fn tokens(self, place: PlaceId) -> Tokens {
+        self.space.layout.field(place).read(self.packed)
+    }
+
+    /// The places that hold a token, in order, with their counts.
+    pub fn marked(self) -> impl Iterator<Item = WeightedPlace> + 'a {
+        self.space.layout.marked(self.packed)
+    }
+
+    pub fn marking(self) -> Marking {
+        self.space.layout.unpack(self.packed)
+    }
+
+    #[inline]
+    pub fn enables(self, transition: TransitionId) -> bool {
+        let clauses = self.space.rules.of_transition(transition.index());
+        self.space.satisfies(clauses, self.packed)
+    }
+
+    /// Nothing is enabled.
+    pub fn is_stuck(self) -> bool {
+        !(self.space.forward).enables_any(&self.space.layout, self.packed)
+    }
+
+    pub(crate) fn packed(self) -> &'a [u64] {
+        self.packed
+    }
+}
+
+/// How [`StateSpace::search`] ended.
+#[derive(Debug)]
+pub enum Reach {
+    /// A shortest run to a marking that was sought, and the number of states stored by then.
+    Found {
+        run: Run,
+        states: u64,
+    },
+    /// No reachable marking is one of those sought, and these are all of them.
+    Nowhere(Box<StateSpace>),
+    Stopped {
+        limit: Limit,
+        states: u64,
+    },
+}
+
+impl StateSpace {
+    /// Every marking that is reachable from `starts`, or [`Limit::Infinite`] as soon as they are
+    /// known to be infinitely many.
+    pub fn build(net: &Net, starts: &[Marking], budget: &Budget) -> Result<Self, Limit> {
+        let mut search = Search::unrestricted(net, starts, budget)?;
+        while search.advance()? {
+            if let Some(pump) = &search.pump {
+                return Err(Limit::Infinite(pump.place));
+            }
+        }
+        Ok(search.space)
+    }
+
+    /// The markings nearest to `starts`: all of them, or else at least `states`.
+    pub fn prefix(
+        net: &Net,
+        starts: &[Marking],
+        states: usize,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let mut search = Search::unrestricted(net, starts, budget)?;
+        while search.space.len() < states {
+            match search.advance() {
+                Ok(true) => {}
+                Ok(false) | Err(Limit::Infinite(_)) => break,
+                Err(limit) => return Err(limit),
+            }
+        }
+        Ok(search.space)
+    }
+
+    /// The states with the numbers below this have all their edges, and the others have none.
+    pub fn expanded_count(&self) -> usize {
+        self.expanded
+    }
+
+    /// Stops at the first marking that `is_sought`. In a space that is known to be infinite it
+    /// gives up after a fixed number of states.
+    pub fn search(
+        net: &Net,
+        starts: &[Marking],
+        budget: &Budget,
+        is_sought: impl Fn(State) -> bool + Sync,
+    ) -> Reach {
+        let mut search = match Search::unrestricted(net, starts, budget) {
+            Ok(search) => search,
+            Err(limit) => return Reach::Stopped { limit, states: 0 },
+        };
+        let mut find = || {
+            let mut examined = 0;
+            loop {
+                let space = &search.space;
+                if let Some(&state) = space
+                    .select(examined..space.len(), budget, &is_sought)?
+                    .first()
+                {
+                    return space.run_to(state, budget).map(Some);
+                }
+                examined = space.len();
+                if !search.advance()? {
+                    return Ok(None);
+                }
+            }
+        };
+        let (outcome, states) = (find(), search.states());
+        match outcome {
+            Ok(Some(run)) => Reach::Found { run, states },
+            Ok(None) => Reach::Nowhere(Box::new(search.space)),
+            Err(limit) => Reach::Stopped { limit, states },
+        }
+    }
+
+    /// The distinct starts are the states with the numbers below this.
+    pub fn start_count(&self) -> usize {
+        self.start_indices.len()
+    }
+
+    #[inline]
+    pub fn state(&self, number: usize) -> State<'_> {
+        State {
+            space: self,
+            number,
+            packed: self.packed(number),
+        }
+    }
+
+    /// The states of which `holds` is true, found on all threads.
+    pub fn filter(
+        &self,
+        budget: &Budget,
+        holds: impl Fn(State) -> bool + Sync,
+    ) -> Result<StateSet, Limit> {
+        let bits = usize::BITS as usize;
+        let block = |index: usize| {
+            let states = index * bits..self.len().min((index + 1) * bits);
+            let bit = |state| usize::from(holds(self.state(state))) << (state % bits);
+            states.map(bit).sum::<usize>()
+        };
+        let task = |blocks: std::ops::Range<usize>| blocks.map(block).collect::<Vec<_>>();
+        let piece = self.task_states().div_ceil(8);
+        let blocks = tasks::map(0..self.len().div_ceil(bits), piece, budget, task)?;
+        let blocks = blocks.into_iter().flatten();
+        Ok(StateSet::with_capacity_and_blocks(self.len(), blocks))
+    }
+
+    /// Those of `states` of which `holds` is true, in order.
+    pub(crate) fn select(
+        &self,
+        states: std::ops::Range<usize>,
+        budget: &Budget,
+        holds: impl Fn(State) -> bool + Sync,
+    ) -> Result<Vec<usize>, Limit> {
+        let task = |share: std::ops::Range<usize>| -> Vec<usize> {
+            share.filter(|&state| holds(self.state(state))).collect()
+        };
+        if states.len() <= 4 * PASS_STATES {
+            return Ok(task(states));
+        }
+        Ok(tasks::map(states, 4 * PASS_STATES, budget, task)?.concat())
+    }
+
+    /// The transitions that are enabled in at least one of `states`.
+    pub(crate) fn enabled_in(&self, states: &[u32], budget: &Budget) -> Result<FixedBitSet, Limit> {
+        let mut enabled = FixedBitSet::with_capacity(self.rules.transition_count());
+        let mut moves = Moves::default();
+        for share in states.chunks(self.task_states()) {
+            budget.check()?;
+            let sources = share.iter().map(|&state| (state, NO_TRANSITION));
+            self.list_moves(&self.forward, sources, &mut moves);
+            enabled.extend(moves.list.iter().map(|step| step.transition as usize));
+            if enabled.is_full() {
+                break;
+            }
+        }
+        Ok(enabled)
+    }
+}

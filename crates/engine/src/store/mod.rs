@@ -1,0 +1,209 @@
+//! Whole markings, numbered in the order in which they were added, and an index over them.
+
+mod batch;
+mod buffer;
+mod shards;
+
+use hashbrown::HashTable;
+use joinwise_net::{Budget, Limit};
+
+pub use batch::{Candidates, Newcomers};
+use buffer::Buffer;
+pub use buffer::prefetch;
+use shards::Shards;
+
+use crate::packed::nth;
+use crate::tuning::LARGE_SPACE;
+
+/// State numbers have 32 bits, and one value marks a free slot.
+const MOST_STATES: usize = u32::MAX as usize - 1;
+
+#[derive(Debug)]
+pub struct Store {
+    words: usize,
+    len: usize,
+    markings: Buffer<u64>,
+    /// For each state, the transition by which it was first reached.
+    arrivals: Buffer<u32>,
+    index: Index,
+}
+
+#[derive(Debug)]
+enum Index {
+    /// Fastest while everything is in the cache, and costs nothing up front.
+    Small(HashTable<u32>),
+    Large(Shards),
+}
+
+/// The same on every run and machine, since the order of a large level follows from it.
+#[inline(always)]
+pub fn hash(marking: &[u64]) -> u64 {
+    const ODD: [u64; 3] = [
+        0x9e37_79b9_7f4a_7c15,
+        0xd1b5_4a32_d192_ed03,
+        0x8cb9_2ba7_2f3d_8dd7,
+    ];
+    let fold = |left: u64, right: u64| {
+        let product = u128::from(left) * u128::from(right);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let mixed = marking.chunks(2).fold(ODD[0], |hash, pair| {
+        fold(hash ^ pair[0], ODD[1] ^ pair.get(1).unwrap_or(&0))
+    });
+    fold(mixed, ODD[2])
+}
+
+impl Store {
+    pub fn new(words: usize) -> Self {
+        Self {
+            words,
+            len: 0,
+            markings: Buffer::new(),
+            arrivals: Buffer::new(),
+            index: Index::Small(HashTable::with_capacity(28)),
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_sharded(&self) -> bool {
+        matches!(self.index, Index::Large(_))
+    }
+
+    /// All markings, one after the other.
+    #[inline]
+    pub fn markings(&self) -> &[u64] {
+        &self.markings[..self.len * self.words]
+    }
+
+    #[inline]
+    pub fn marking(&self, state: usize) -> &[u64] {
+        nth(&self.markings, self.words, state)
+    }
+
+    #[inline]
+    pub fn arrivals(&self) -> &[u32] {
+        &self.arrivals[..self.len]
+    }
+
+    /// The first of two hints that speed up a later [`Store::find`]: fetches the slot.
+    #[inline(always)]
+    pub fn prefetch_slot(&self, hash: u64) {
+        if let Index::Large(shards) = &self.index {
+            shards.prefetch(hash);
+        }
+    }
+
+    /// The first state whose hash looks like this one. If there is none, neither is the marking.
+    #[inline(always)]
+    pub fn guess(&self, hash: u64) -> Option<u32> {
+        self.find_by(hash, |_| true)
+    }
+
+    #[inline(always)]
+    pub fn find(&self, marking: &[u64], hash: u64) -> Option<u32> {
+        let stored = &*self.markings;
+        self.find_by(hash, |state| {
+            nth(stored, marking.len(), state as usize) == marking
+        })
+    }
+
+    #[inline(always)]
+    fn find_by(&self, hash: u64, is_same: impl Fn(u32) -> bool) -> Option<u32> {
+        match &self.index {
+            Index::Small(table) => table.find(hash, |&state| is_same(state)).copied(),
+            Index::Large(shards) => shards::probe(shards.shard(hash), hash, is_same).ok(),
+        }
+    }
+
+    /// Adds the marking unless it is there. After a failure only [`Store::len`] is of use.
+    #[inline]
+    pub fn insert(&mut self, marking: &[u64], arrival: u32, budget: &Budget) -> Result<(), Limit> {
+        let hash = hash(marking);
+        if self.find(marking, hash).is_some() {
+            return Ok(());
+        }
+        self.append(marking, hash, arrival, budget)
+    }
+
+    fn append(
+        &mut self,
+        marking: &[u64],
+        marking_hash: u64,
+        arrival: u32,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        let (state, words) = (self.len, self.words);
+        self.reserve(1, budget)?;
+        self.markings[state * words..][..words].copy_from_slice(marking);
+        self.arrivals[state] = arrival;
+        self.len += 1;
+        match &mut self.index {
+            Index::Small(_) if self.len >= LARGE_SPACE => self.reindex(budget),
+            Index::Small(table) => {
+                let rehash = |&state: &u32| hash(nth(&self.markings, words, state as usize));
+                table.insert_unique(marking_hash, state as u32, rehash);
+                Ok(())
+            }
+            Index::Large(shards) => shards.insert(marking_hash, state as u32, budget),
+        }
+    }
+
+    fn reserve(&mut self, more: usize, budget: &Budget) -> Result<(), Limit> {
+        let len = self.len + more;
+        if len > MOST_STATES {
+            return Err(Limit::States);
+        }
+        self.markings.reserve(len * self.words, budget)?;
+        self.arrivals.reserve(len, budget)
+    }
+
+    /// Rewrites every marking into a zeroed one of `words` words. States keep their numbers.
+    pub fn repack(
+        &mut self,
+        words: usize,
+        budget: &Budget,
+        convert: impl Fn(&[u64], &mut [u64]),
+    ) -> Result<(), Limit> {
+        self.index = Index::Small(HashTable::new());
+        let mut markings = Buffer::new();
+        markings.reserve(self.len * words, budget)?;
+        let pairs = self.markings().chunks(self.words);
+        for (state, (old, new)) in pairs.zip(markings.chunks_mut(words)).enumerate() {
+            if state % 256 == 255 {
+                budget.check()?;
+            }
+            convert(old, new);
+        }
+        (self.markings, self.words) = (markings, words);
+        self.reindex(budget)
+    }
+
+    fn reindex(&mut self, budget: &Budget) -> Result<(), Limit> {
+        let hash_of = |&state: &u32| hash(self.marking(state as usize));
+        let states = 0..self.len as u32;
+        if self.len < LARGE_SPACE {
+            let mut table = HashTable::with_capacity(self.len);
+            for state in states {
+                table.insert_unique(hash_of(&state), state, hash_of);
+            }
+            self.index = Index::Small(table);
+            return Ok(());
+        }
+        let mut shards = Shards::for_states(self.len, budget)?;
+        let mut hashes = Vec::new();
+        for first in states.clone().step_by(256) {
+            budget.check()?;
+            hashes.extend((first..states.end).take(256).map(|state| hash_of(&state)));
+            hashes.iter().for_each(|&hash| shards.prefetch(hash));
+            for (hash, state) in hashes.drain(..).zip(first..) {
+                shards.insert(hash, state, budget)?;
+            }
+        }
+        self.index = Index::Large(shards);
+        Ok(())
+    }
+}
