@@ -1,0 +1,121 @@
+//! The full search, on nets of the Model Checking Contest.
+
+mod spin;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::harness::{Bench, Job, Measured, Table, mebibytes, ratio, seconds, target};
+
+/// A net, with what the contest has published of it.
+struct Contest {
+    name: &'static str,
+    states: u64,
+    is_safe: bool,
+}
+
+const MEDIUM: [Contest; 4] = [
+    Contest::new("Kanban-PT-00005", 2_546_432, false),
+    Contest::new("FMS-PT-00005", 2_895_018, false),
+    Contest::new("SharedMemory-PT-000010", 1_830_519, true),
+    Contest::new("Peterson-PT-3", 3_407_946, true),
+];
+const LARGE: Contest = Contest::new("DES-PT-01a", 108_580_356, true);
+
+impl Contest {
+    const fn new(name: &'static str, states: u64, is_safe: bool) -> Self {
+        Self {
+            name,
+            states,
+            is_safe,
+        }
+    }
+
+    fn file(&self, folder: &Path) -> std::path::PathBuf {
+        folder.join(self.name).with_extension("pnml")
+    }
+
+    fn job(&self, bench: &Bench, folder: &Path, options: &str) -> Job {
+        let arguments = format!("explore --format json {options}");
+        bench.joinwise(&arguments).arg(self.file(folder))
+    }
+
+    fn confirm(&self, measured: Measured) -> Result<Measured> {
+        let report = measured.report()?;
+        ensure!(report["states"] == self.states, "wrong count: {report}");
+        Ok(measured)
+    }
+
+    /// On one thread, and on two.
+    fn measure(&self, bench: &Bench, folder: &Path, options: &str) -> Result<[Measured; 2]> {
+        let on = |threads| {
+            let job = self.job(bench, folder, &format!("{options} --threads {threads}"));
+            self.confirm(job.best_of(5)?)
+        };
+        Ok([on(1)?, on(2)?])
+    }
+
+    fn cells(&self, [one, two]: &[Measured; 2]) -> Vec<String> {
+        let speedup = one.wall.div_duration_f64(two.wall);
+        vec![
+            self.name.to_owned(),
+            seconds(one.wall),
+            seconds(two.wall),
+            target(ratio(speedup), speedup >= 1.7),
+            mebibytes(two.peak),
+        ]
+    }
+}
+
+const COLUMNS: [&str; 5] = ["net", "1 thread", "2 threads", "gain (1.7×)", "memory"];
+
+pub fn against_spin(bench: &Bench) -> Result<()> {
+    let Some(folder) = bench.corpus("mcc") else {
+        return Ok(());
+    };
+    let spin = bench.peer("spin").filter(|_| bench.peer("cc").is_some());
+    let peer_columns = ["Spin", "its memory", "faster (10×)", "smaller (3×)"];
+    let table = Table::new(&[&COLUMNS[..], &peer_columns].concat());
+    for contest in &MEDIUM {
+        let ours = contest.measure(bench, &folder, "")?;
+        let mut cells = contest.cells(&ours);
+        if let Some(spin) = &spin {
+            let theirs = spin::explore(bench, spin, contest, &contest.file(&folder))?;
+            let faster = theirs.wall.div_duration_f64(ours[1].wall);
+            let smaller = theirs.peak as f64 / ours[1].peak as f64;
+            cells.extend([
+                seconds(theirs.wall),
+                mebibytes(theirs.peak),
+                target(ratio(faster), faster >= 10.0),
+                target(ratio(smaller), smaller >= 3.0),
+            ]);
+        }
+        table.row(&cells);
+    }
+    drop(table);
+    println!("With `--liveness`:\n");
+    let table = Table::new(&COLUMNS);
+    for contest in &MEDIUM {
+        table.row(&contest.cells(&contest.measure(bench, &folder, "--liveness")?));
+    }
+    Ok(())
+}
+
+pub fn large(bench: &Bench) -> Result<()> {
+    let Some(folder) = bench.corpus("mcc") else {
+        return Ok(());
+    };
+    let job = LARGE.job(bench, &folder, "--memory 4GiB --timeout 600");
+    let job = job.address_space(5 << 30).timeout(Duration::from_secs(610));
+    let measured = LARGE.confirm(job.run()?)?;
+    Table::new(&["net", "states", "time", "CPU time", "memory (4 GiB)"]).row(&[
+        LARGE.name.to_owned(),
+        LARGE.states.to_string(),
+        seconds(measured.wall),
+        seconds(measured.cpu),
+        target(mebibytes(measured.peak), measured.peak <= 4 << 30),
+    ]);
+    Ok(())
+}

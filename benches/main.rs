@@ -1,0 +1,45 @@
+//! The benchmarks: `cargo bench` runs every suite, and `cargo bench -- NAME...` the named ones.
+//!
+//! A suite runs the real binary, and peers from `PATH`, and prints Markdown tables. It fails on a
+//! wrong answer, and only reports a missed target. Real models come from `JOINWISE_CORPUS`.
+
+mod explore;
+mod harness;
+
+use anyhow::{Result, ensure};
+
+use harness::Bench;
+
+type Suite = (&'static str, fn(&Bench) -> Result<()>);
+
+const SUITES: &[Suite] = &[
+    ("explore", explore::against_spin),
+    ("explore-large", explore::large),
+];
+
+fn main() -> Result<()> {
+    // Cargo adds `--bench`, except when `cargo test --all-targets` runs this.
+    let (flags, names): (Vec<_>, Vec<_>) = std::env::args()
+        .skip(1)
+        .partition(|argument| argument.starts_with('-'));
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return Ok(());
+    }
+    let known: Vec<&str> = SUITES.iter().map(|suite| suite.0).collect();
+    for name in &names {
+        let is_known = known.contains(&name.as_str());
+        ensure!(is_known, "no suite '{name}' among: {}", known.join(", "));
+    }
+    let mut failed = Vec::new();
+    for &(name, suite) in SUITES {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            println!("\n## {name}\n");
+            if let Err(error) = suite(&Bench::new()?) {
+                println!("Failed: {error:#}");
+                failed.push(name);
+            }
+        }
+    }
+    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+    Ok(())
+}
