@@ -121,7 +121,7 @@ impl Edit<'_> {
 
     fn append(&mut self, statement: &str) -> Option<()> {
         let text = self.splices.text;
-        let end = text[..text.rfind('}')?].trim_end().len();
+        let end = text[..self.draft.end].trim_end().len();
         let gap = self
             .splices
             .gap_of_line(self.draft.edges.last()?.span.start);

@@ -1,6 +1,6 @@
 //! Changes in a `.tpn` file, where an arc is a place's name in a list of its transition.
 
-use joinwise_model::{ElementId, LinkStyle, Model, Shape};
+use joinwise_model::{ElementId, LinkStyle, Model, Shape, Span};
 
 use super::splice::Splices;
 use super::{Change, End, NewNode, Side};
@@ -39,9 +39,8 @@ impl Edit<'_> {
                 self.splices
                     .insert(beside.end, format!("{gap}place {};", self.new_place));
             }
-            Change::RemovePlace(element) | Change::RemoveLink(element) => {
-                self.splices.remove(elements[element].span)
-            }
+            Change::RemovePlace(place) => self.splices.remove(elements[place].span),
+            Change::RemoveLink(link) => self.remove_arc(elements[link].span),
             Change::AddLink { from, to } => self.add_arc(from, to, 1)?,
             Change::MoveLink { link, side, to } => self.move_arc(link, side, to)?,
             Change::SetWeight { link, weight } => {
@@ -77,6 +76,16 @@ impl Edit<'_> {
         Some(vec![name; times as usize].join(" "))
     }
 
+    /// With a comma beside it, if its list has commas.
+    fn remove_arc(&mut self, name: Span) {
+        let text = self.splices.text;
+        let before = text[..name.start].trim_end_matches(' ').strip_suffix(',');
+        self.splices.remove(match before {
+            Some(before) => Span::new(before.len(), name.end),
+            None => Span::new(name.start, name.end + usize::from(text[name.end..].starts_with(','))),
+        });
+    }
+
     fn move_arc(&mut self, link: ElementId, side: Side, to: End) -> Option<()> {
         let element = &self.model.elements[link];
         let arc = element.link()?;
@@ -88,7 +97,7 @@ impl Edit<'_> {
                 .replace(element.span, self.mentions(to, weight)?);
             return Some(());
         }
-        self.splices.remove(element.span);
+        self.remove_arc(element.span);
         let (from, to) = side.pick((End::Old(arc.from), to), (to, End::Old(arc.to)));
         self.add_arc(from, to, weight)
     }

@@ -7,6 +7,8 @@ pub(crate) struct Draft {
     pub name: Option<String>,
     /// The graph's opening.
     pub span: Span,
+    /// In DOT, where its closing brace is.
+    pub end: usize,
     pub nodes: Vec<DraftNode>,
     pub edges: Vec<DraftEdge>,
 }

@@ -96,6 +96,9 @@ impl<'a> Edit<'a> {
 
     fn set_kind(&mut self, gateway: Node<'a>, kind: Connector) {
         self.markup.rename(gateway, tag_name(kind));
+        if let Some(condition) = gateway.child("activationCondition") {
+            self.markup.remove(condition);
+        }
         let foreign = ["instantiate", "eventGatewayType"]
             .into_iter()
             .chain((!has_default(kind)).then_some("default"));

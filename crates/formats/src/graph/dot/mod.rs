@@ -58,6 +58,7 @@ impl Reader<'_> {
         self.draft.name = self.word().map(|name| name.text);
         self.draft.span = Span::new(start, self.end);
         self.body(Vec::new(), 1)?;
+        self.draft.end = self.end - 1;
         self.symbol(";");
         if !self.rest.is_empty() {
             return Err(self.expected("the end of the file after the graph"));

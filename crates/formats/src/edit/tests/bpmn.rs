@@ -1,0 +1,105 @@
+use joinwise_model::Connector::{And, Xor};
+
+use super::{File, NewNode, Side};
+
+fn process() -> File {
+    let text = r#"<b:definitions xmlns:b="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:v="vendor"
+    xmlns:d="http://www.omg.org/spec/BPMN/20100524/DI" xmlns:dc="dc" xmlns:di="di">
+  <b:process id="p">
+    <b:laneSet><b:lane id="lane"><b:flowNodeRef>c</b:flowNodeRef></b:lane></b:laneSet>
+    <b:startEvent id="s"/>
+    <b:exclusiveGateway id="x" default="xb" v:colour='red'>
+      <b:outgoing>xa</b:outgoing>
+      <b:outgoing>xb</b:outgoing>
+    </b:exclusiveGateway>
+    <b:task id="a"/>
+    <b:complexGateway id="b"><b:activationCondition>2</b:activationCondition></b:complexGateway>
+    <b:task id="c">
+      <b:extensionElements><v:form/></b:extensionElements>
+      <b:incoming>ac</b:incoming>
+      <b:incoming>bc</b:incoming>
+    </b:task>
+    <b:sequenceFlow id="xa" sourceRef="x" targetRef="a"/>
+    <b:sequenceFlow id="xb" sourceRef="x" targetRef="b"/>
+    <b:sequenceFlow id="ac" sourceRef="a" targetRef="c"/>
+    <b:sequenceFlow id="bc" sourceRef="b" targetRef="c"/>
+    <b:sequenceFlow id="sx" sourceRef="s" targetRef="x"/>
+  </b:process>
+  <d:BPMNDiagram><d:BPMNPlane bpmnElement="p">
+    <d:BPMNShape bpmnElement="a"><dc:Bounds x="100" y="0" width="100" height="80"/></d:BPMNShape>
+    <d:BPMNShape bpmnElement="c"><dc:Bounds x="300" y="0" width="100" height="80"/></d:BPMNShape>
+    <d:BPMNEdge bpmnElement="xb"><di:waypoint x="25" y="65"/><di:waypoint x="25" y="140"/></d:BPMNEdge>
+    <d:BPMNEdge bpmnElement="ac"><di:waypoint x="200" y="40"/><di:waypoint x="300" y="40"/></d:BPMNEdge>
+  </d:BPMNPlane></d:BPMNDiagram>
+</b:definitions>"#;
+    File::new("a.bpmn", text)
+}
+
+/// The whole line that holds `part`, with the line end before it.
+fn line<'a>(file: &'a File, part: &str) -> &'a str {
+    let text = &file.0.source.text;
+    let at = text.find(part).unwrap();
+    &text[text[..at].rfind('\n').unwrap()..at + text[at..].find('\n').unwrap()]
+}
+
+#[test]
+fn a_gateway_loses_what_its_new_kind_cannot_have() {
+    let file = process();
+    let tag = ("exclusiveGateway", "parallelGateway");
+    file.assert_gives(&[file.set("x", Side::Split, And)], &[tag, tag, (" default=\"xb\"", "")]);
+    let (tag, condition) = (("complex", "exclusive"), "<b:activationCondition>2</b:activationCondition>");
+    file.assert_gives(&[file.set("b", Side::Split, Xor)], &[tag, tag, (condition, "")]);
+}
+
+#[test]
+fn a_removed_flow_leaves_no_reference_behind() {
+    let file = process();
+    let lines = [">xb<", "id=\"xb\"", "Element=\"xb\""].map(|part| (line(&file, part), ""));
+    file.assert_gives(&[file.remove("x>b")], &[&lines[..], &[(" default=\"xb\"", "")]].concat());
+}
+
+#[test]
+fn a_new_gateway_gets_a_lane_a_shape_and_drawn_flows() {
+    let file = process();
+    let gateway = r#"</b:task>
+    <b:parallelGateway id="Gateway_1">
+      <b:incoming>ac</b:incoming>
+      <b:incoming>bc</b:incoming>
+      <b:outgoing>Flow_1</b:outgoing>
+    </b:parallelGateway>"#;
+    let shape = r#"
+    <d:BPMNShape id="Gateway_1_di" bpmnElement="Gateway_1">
+      <dc:Bounds x="252" y="22" width="36" height="36"/>
+    </d:BPMNShape>
+    <d:BPMNEdge"#;
+    let edge = r#"<di:waypoint x="252" y="40"/></d:BPMNEdge>
+    <d:BPMNEdge id="Flow_1_di" bpmnElement="Flow_1">
+      <di:waypoint x="288" y="40"/>
+      <di:waypoint x="300" y="40"/>
+    </d:BPMNEdge>"#;
+    let flow = "  <b:sequenceFlow id=\"Flow_1\" sourceRef=\"Gateway_1\" targetRef=\"c\"/>\n  </b:process>";
+    let target = ("targetRef=\"c\"", "targetRef=\"Gateway_1\"");
+    file.assert_gives(
+        &file.join_before("c", ["a", "b"]),
+        &[
+            ("</b:lane>", "<b:flowNodeRef>Gateway_1</b:flowNodeRef></b:lane>"),
+            (line(&file, ">ac<"), ""),
+            (">bc<", ">Flow_1<"),
+            ("</b:task>", gateway),
+            target,
+            target,
+            ("</b:process>", flow),
+            ("\n    <d:BPMNEdge", shape),
+            ("<di:waypoint x=\"300\" y=\"40\"/></d:BPMNEdge>", edge),
+        ],
+    );
+}
+
+#[test]
+fn a_default_flow_stays_the_default_of_the_choice_that_takes_it_over() {
+    let file = process();
+    let gateway = file.add_node(NewNode::Gateway(Xor), Side::Split, "x");
+    let moved = ["x>a", "x>b"].map(|flow| file.redirect(flow, Side::Split, "new"));
+    let edited = file.apply(&[[gateway, file.add("x", "new")], moved].concat()).unwrap();
+    assert!(edited.contains("id=\"x\" v:colour") && edited.contains("id=\"Gateway_1\" default=\"xb\""));
+}
