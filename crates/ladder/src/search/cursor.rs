@@ -1,0 +1,218 @@
+//! One marking that moves through the state space. A step costs only the arcs at the places that
+//! it changes: the enabled transitions and the distance to each final marking are kept up to date.
+
+use fixedbitset::FixedBitSet;
+use joinwise_net::{Fault, Limit, Marking, PlaceId, Run, Tokens, TransitionId};
+
+use super::problem::Problem;
+
+/// What is wrong with a marking in itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Flaw {
+    Overfull(PlaceId),
+    Improper,
+    Deadlock,
+}
+
+impl Flaw {
+    pub fn after(self, run: Run) -> Fault {
+        match self {
+            Self::Overfull(place) => Fault::Unsafe { run, place },
+            Self::Improper => Fault::Improper(run),
+            Self::Deadlock => Fault::Deadlock(run),
+        }
+    }
+}
+
+/// How the marking compares with one listed final marking.
+struct Ending {
+    total: u64,
+    places_short: usize,
+}
+
+pub(super) struct Cursor<'a> {
+    problem: &'a Problem<'a>,
+    marking: Marking,
+    marked: FixedBitSet,
+    total: u64,
+    /// For each transition, how many of its guards fail.
+    unmet: Vec<u32>,
+    enabled: Vec<TransitionId>,
+    /// For each enabled transition, where it is in `enabled`.
+    slot: Vec<u32>,
+    newly_enabled: Vec<TransitionId>,
+    /// How many marked places no final marking marks.
+    strays: usize,
+    overfull: usize,
+    endings: Vec<Ending>,
+    work: usize,
+}
+
+impl<'a> Cursor<'a> {
+    /// At the empty marking.
+    pub fn new(problem: &'a Problem<'a>) -> Self {
+        let rules = &problem.rules;
+        let ending = |end: &Marking| Ending {
+            total: end.marked().map(|(_, count)| u64::from(count)).sum(),
+            places_short: end.marked().count(),
+        };
+        let unmet = |transition: TransitionId| rules[transition].needed().count() as u32;
+        let mut cursor = Self {
+            problem,
+            marking: Marking::empty(rules.place_count()),
+            marked: FixedBitSet::with_capacity(rules.place_count()),
+            total: 0,
+            unmet: rules.transitions().map(unmet).collect(),
+            enabled: Vec::new(),
+            slot: vec![0; rules.transition_count()],
+            newly_enabled: Vec::new(),
+            strays: 0,
+            overfull: 0,
+            endings: problem.finals().into_iter().flatten().map(ending).collect(),
+            work: 0,
+        };
+        for transition in rules.transitions() {
+            if cursor.is_enabled(transition) {
+                cursor.enable(transition);
+            }
+        }
+        cursor
+    }
+
+    pub fn marking(&self) -> &Marking {
+        &self.marking
+    }
+
+    pub fn marked(&self) -> &FixedBitSet {
+        &self.marked
+    }
+
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    pub fn enabled(&self) -> &[TransitionId] {
+        &self.enabled
+    }
+
+    #[inline]
+    pub fn is_enabled(&self, transition: TransitionId) -> bool {
+        self.unmet[transition.index()] == 0
+    }
+
+    /// Includes every transition that the last step enabled.
+    pub fn newly_enabled(&self) -> &[TransitionId] {
+        &self.newly_enabled
+    }
+
+    /// The steps spent since this was last asked.
+    pub fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.work)
+    }
+
+    pub fn move_to(&mut self, marking: &Marking) {
+        self.newly_enabled.clear();
+        for place in self.problem.rules.places() {
+            self.set(place, marking[place]);
+        }
+    }
+
+    /// Tells `changed` each place that changes, with its count before and after.
+    pub fn fire(
+        &mut self,
+        transition: TransitionId,
+        mut changed: impl FnMut(PlaceId, Tokens, Tokens),
+    ) -> Result<(), Limit> {
+        self.newly_enabled.clear();
+        self.work += 8;
+        for effect in &self.problem.rules[transition].effects {
+            let before = self.marking[effect.place];
+            let after = effect.apply(before).ok_or(Limit::Tokens)?;
+            self.set(effect.place, after);
+            if before != after {
+                changed(effect.place, before, after);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set(&mut self, place: PlaceId, after: Tokens) {
+        self.work += 1;
+        let before = std::mem::replace(&mut self.marking[place], after);
+        if before == after {
+            return;
+        }
+        self.track_goal(place, before, after);
+        let guards = &self.problem.rules[place].guards;
+        self.work += 2 + guards.len();
+        for &(transition, guard) in guards {
+            let unmet = &mut self.unmet[transition.index()];
+            match (guard.admits(before), guard.admits(after)) {
+                (false, true) => {
+                    *unmet -= 1;
+                    if *unmet == 0 {
+                        self.enable(transition);
+                    }
+                }
+                (true, false) => {
+                    *unmet += 1;
+                    if *unmet == 1 {
+                        self.disable(transition);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn is_final(&self) -> bool {
+        let is_met = |end: &Ending| end.places_short == 0 && end.total == self.total;
+        self.strays == 0 && (self.problem.finals().is_none() || self.endings.iter().any(is_met))
+    }
+
+    pub fn flaw(&self) -> Option<Flaw> {
+        if self.overfull > 0 {
+            let place = self.problem.goal.overfull_place(&self.marking);
+            place.map(Flaw::Overfull)
+        } else if self.is_final() {
+            (self.problem.must_end_dead() && !self.enabled.is_empty()).then_some(Flaw::Improper)
+        } else if self.endings.iter().any(|end| end.places_short == 0) {
+            Some(Flaw::Improper)
+        } else {
+            self.enabled.is_empty().then_some(Flaw::Deadlock)
+        }
+    }
+
+    fn track_goal(&mut self, place: PlaceId, before: Tokens, after: Tokens) {
+        let recount = |count: &mut usize, was: bool, is: bool| {
+            *count = *count + usize::from(is) - usize::from(was);
+        };
+        self.marked.set(place.index(), after > 0);
+        self.total = self.total + u64::from(after) - u64::from(before);
+        if self.problem.goal.safe.contains(place.index()) {
+            recount(&mut self.overfull, before > 1, after > 1);
+        }
+        if !self.problem.resting.contains(place.index()) {
+            recount(&mut self.strays, before > 0, after > 0);
+        } else if let Some(finals) = self.problem.finals() {
+            for (ending, end) in self.endings.iter_mut().zip(finals) {
+                let wanted = end[place];
+                recount(&mut ending.places_short, before < wanted, after < wanted);
+            }
+        }
+    }
+
+    fn enable(&mut self, transition: TransitionId) {
+        self.slot[transition.index()] = self.enabled.len() as u32;
+        self.enabled.push(transition);
+        self.newly_enabled.push(transition);
+    }
+
+    fn disable(&mut self, transition: TransitionId) {
+        let slot = self.slot[transition.index()];
+        self.enabled.swap_remove(slot as usize);
+        if let Some(moved) = self.enabled.get(slot as usize) {
+            self.slot[moved.index()] = slot;
+        }
+    }
+}

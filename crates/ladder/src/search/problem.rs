@@ -1,0 +1,63 @@
+//! A net and its goal, in the form that the rungs share.
+
+use fixedbitset::FixedBitSet;
+use joinwise_net::{Completion, Goal, Marking, Net, TransitionId};
+
+use super::rules::Rules;
+
+pub(super) struct Problem<'a> {
+    pub goal: &'a Goal,
+    pub rules: Rules,
+    /// The places that some final marking marks.
+    pub resting: FixedBitSet,
+    pub needs_boundedness: bool,
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(net: &Net, goal: &'a Goal) -> Self {
+        let mut resting = FixedBitSet::with_capacity(net.place_count());
+        let may_rest = net.places().filter(|&place| goal.may_rest_in(place));
+        resting.extend(may_rest.map(|place| place.index()));
+        Self {
+            goal,
+            rules: Rules::of(net),
+            resting,
+            needs_boundedness: goal.needs_boundedness(net),
+        }
+    }
+
+    /// The final markings, if the goal lists them.
+    pub fn finals(&self) -> Option<&'a [Marking]> {
+        match &self.goal.completion {
+            Completion::Exactly(finals) => Some(finals),
+            Completion::Resting { .. } => None,
+        }
+    }
+
+    pub fn must_end_dead(&self) -> bool {
+        matches!(
+            self.goal.completion,
+            Completion::Resting {
+                must_be_dead: true,
+                ..
+            }
+        )
+    }
+
+    /// The groups that must fire and have no transition in `firing`.
+    pub fn groups_outside(&self, firing: &FixedBitSet) -> Vec<usize> {
+        let fires = |step: &TransitionId| firing.contains(step.index());
+        let groups = 0..self.goal.must_fire.len();
+        groups
+            .filter(|&group| !self.goal.must_fire[group].iter().any(fires))
+            .collect()
+    }
+
+    /// The transitions of [`Problem::groups_outside`].
+    pub fn awaited(&self, firing: &FixedBitSet) -> Vec<TransitionId> {
+        let groups = self.groups_outside(firing).into_iter();
+        groups
+            .flat_map(|group| self.goal.must_fire[group].iter().copied())
+            .collect()
+    }
+}
