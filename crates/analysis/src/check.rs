@@ -33,6 +33,7 @@ impl Strategy {
 /// properties only where that costs next to nothing.
 const SECOND_LOOK_EFFORT: u64 = 20_000;
 const STATES_PER_PROCESS_ALONE: u64 = 20_000;
+const BETWEEN_POOLS: &str = "each process is sound alone, so the fault lies between pools; it may come from two choices that read the same data";
 
 /// `options` are those that the model was read with, and hold its budget.
 pub fn check(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
@@ -132,7 +133,9 @@ pub(crate) fn blame_collaboration(model: &Model, options: &ReadOptions, report: 
             .links()
             .any(|(_, link)| link.style == LinkStyle::Message)
     };
-    if model.language != Language::Bpmn || options.per_process || !has_messages() {
+    let mut details = report.findings.iter().flat_map(|finding| &finding.details);
+    let is_said = details.any(|detail| detail == BETWEEN_POOLS);
+    if model.language != Language::Bpmn || options.per_process || is_said || !has_messages() {
         return;
     }
     let alone = ReadOptions {
@@ -150,9 +153,6 @@ pub(crate) fn blame_collaboration(model: &Model, options: &ReadOptions, report: 
         .all(|read| read.as_ref().is_ok_and(is_sound))
         && let Some(first) = report.findings.first_mut()
     {
-        first.details.push(
-            "each process is sound alone, so the fault lies between pools; it may come from two choices that read the same data"
-                .to_owned(),
-        );
+        first.details.push(BETWEEN_POOLS.to_owned());
     }
 }

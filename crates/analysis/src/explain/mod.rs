@@ -48,6 +48,7 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
         let faults = explainer.all_faults(root_causes, &mut report);
         report.findings.splice(0..0, faults);
         blame_collaboration(model, options, &mut report);
+        explainer.non_live_transitions(&report.findings);
         explainer.repair(options, &report.findings);
     }
     report.findings.extend(notes);
@@ -117,10 +118,17 @@ impl Explainer<'_> {
             let has_dead = findings::add_dead(model, goal, fired, &mut faults);
             report.properties.no_dead_transitions = Some(!has_dead);
         }
-        if let Some(structure) = &mut self.explanation.structure {
-            add_non_live(model, &faults, fired.as_deref(), structure);
-        }
         faults
+    }
+
+    fn non_live_transitions(&mut self, faults: &[Finding]) {
+        let Some(found) = &mut self.explanation.structure else {
+            return;
+        };
+        match structure::non_live_transitions(self.model, self.goal, faults, self.budget) {
+            Ok(transitions) => found.non_live_transitions = transitions,
+            Err(limit) => self.leave_open("non-live transitions", Some(limit)),
+        }
     }
 
     /// Which transitions ever fire, if that can be told. Records the unbounded places on the way.
@@ -159,12 +167,4 @@ impl Explainer<'_> {
             .undecided
             .extend(limit.map(|limit| format!("{what}: {}", structure::reason(limit))));
     }
-}
-
-fn add_non_live(
-    _model: &Model,
-    _faults: &[Finding],
-    _fired: Option<&[bool]>,
-    _structure: &mut Structure,
-) {
 }

@@ -5,12 +5,13 @@
 
 mod clusters;
 mod handles;
+mod liveness;
 mod note;
 mod s_components;
 #[cfg(test)]
 mod tests;
 
-use joinwise_model::{ElementId, Model, Structure};
+use joinwise_model::{ElementId, Finding, Kind, Model, Structure};
 use joinwise_net::{Budget, Completion, Goal, Limit, Net, PlaceId, Transition, TransitionId};
 
 pub(crate) use note::note;
@@ -73,10 +74,34 @@ pub(crate) fn of(
     structure
 }
 
+/// Those that a run of the short-circuited net can lose for good. Extended nets have no short
+/// circuit, and so none.
+pub(crate) fn non_live_transitions(
+    model: &Model,
+    goal: &Goal,
+    faults: &[Finding],
+    budget: &Budget,
+) -> Result<Vec<ElementId>, Limit> {
+    if !matches!(goal.completion, Completion::Exactly(_)) {
+        return Ok(Vec::new());
+    }
+    let has = |kind| faults.iter().any(|fault| fault.kind == kind);
+    let lost = if has(Kind::Deadlock) {
+        model.net.transitions().collect()
+    } else {
+        liveness::non_live(&short_circuited(&model.net, goal), &goal.starts, budget)?
+    };
+    let origins = lost.iter().filter_map(|step| model.origins.steps.get(step.index()));
+    let mut elements: Vec<_> = origins.map(|origin| origin.element).collect();
+    elements.dedup();
+    Ok(elements)
+}
+
 /// The effort of these searches is capped in steps, which the budget reports as states.
 pub(crate) fn reason(limit: Limit) -> String {
     match limit {
         Limit::States => "the model is too large to list them".to_owned(),
+        Limit::Infinite(_) => "the short-circuited net is unbounded".to_owned(),
         _ => limit.to_string(),
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use joinwise_net::{Budget, Net, PlaceId, TransitionId};
+use joinwise_testkit::naive::Graph;
 use joinwise_testkit::{cases, nets};
 
-use super::{clusters, handles, s_components, short_circuited};
+use super::{clusters, handles, liveness, s_components, short_circuited};
 
 fn circuits() -> impl Iterator<Item = (u64, Net)> {
     cases(1_500).map(|seed| {
@@ -154,4 +155,27 @@ fn a_net_is_free_choice_when_inputs_are_equal_or_disjoint() {
             "seed {seed}"
         );
     }
+}
+
+#[test]
+fn a_transition_is_live_when_every_marking_leads_to_it() {
+    let (mut live, mut lost) = (0, 0);
+    for seed in cases(1_500) {
+        let (net, mut goal) = nets::arbitrary(seed);
+        let circuit = short_circuited(&net, &goal);
+        goal.safe.clear();
+        let Some(graph) = Graph::of(&circuit, &goal, 300) else {
+            continue;
+        };
+        let is_lost = |&step: &TransitionId| {
+            let reaches = graph.can_reach(|marking| circuit.is_enabled(marking, step));
+            reaches.contains(&false)
+        };
+        let expected: Vec<_> = circuit.transitions().filter(is_lost).collect();
+        live += circuit.transition_count() - expected.len();
+        lost += expected.len();
+        let found = liveness::non_live(&circuit, &goal.starts, &Budget::unlimited());
+        assert_eq!(found, Ok(expected), "seed {seed}");
+    }
+    assert!(live > 100 && lost > 100, "{live} live, {lost} lost");
 }
