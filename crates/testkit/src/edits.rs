@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
-use joinwise_net::{Completion, Goal, Marking, Net, PlaceId, Transition, TransitionId};
+use joinwise_net::{Completion, Goal, Marking, Net, NetBuilder, PlaceId, Transition, TransitionId};
 
 use crate::blocks::{self, Nesting};
 use crate::nets;
@@ -27,6 +27,27 @@ pub fn change_output(net: &Net, rng: &mut Rng) -> Net {
             arcs.outputs.push((place, 1));
         }
     })
+}
+
+/// The same net with its nodes in another order, but for the first two places.
+pub fn shuffled(net: &Net, rng: &mut Rng) -> Net {
+    let mut builder = NetBuilder::default();
+    let mut renamed: Vec<PlaceId> = net.places().map(|_| builder.place()).collect();
+    rng.shuffle(&mut renamed[2..]);
+    for place in net.places() {
+        builder.set_capacity(renamed[place.index()], net.capacity(place));
+    }
+    let mut steps: Vec<Transition> = net.transitions().map(|step| net[step].clone()).collect();
+    rng.shuffle(&mut steps);
+    for mut arcs in steps {
+        let weighted = [&mut arcs.inputs, &mut arcs.outputs, &mut arcs.reads, &mut arcs.inhibitors];
+        let places = weighted.into_iter().flatten().map(|arc| &mut arc.0);
+        for place in places.chain(&mut arcs.resets) {
+            *place = renamed[place.index()];
+        }
+        builder.transition(arcs);
+    }
+    builder.build()
 }
 
 /// One change of any kind.
@@ -143,7 +164,8 @@ pub fn near_sound(seed: u64) -> (Net, Goal) {
     let mut rng = Rng::with_seed(seed);
     let kinds = match rng.u32(..8) {
         0 => return nets::arbitrary(seed),
-        1 | 2 => blocks::NESTED,
+        1 => blocks::NESTED,
+        2 => blocks::POOLED,
         3 => blocks::FREE_CHOICE,
         4 => &[
             blocks::Block::Scope,

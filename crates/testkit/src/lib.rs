@@ -1,6 +1,7 @@
 //! Slow, plain twins of the fast paths, and seeded generators of models. For tests and benchmarks.
 
 pub mod blocks;
+pub mod charts;
 pub mod edits;
 pub mod families;
 pub mod naive;
