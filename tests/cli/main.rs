@@ -8,6 +8,8 @@ mod explore;
 mod findings;
 mod folders;
 mod limits;
+mod query;
 mod reported;
 mod support;
 mod terminal;
+mod xrl;

@@ -6,7 +6,7 @@ use joinwise_formats::ReadOptions;
 use joinwise_model::{Finding, Kind, Language, LinkStyle, Model, Report, Settled, Verdict};
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Net, Properties, replay};
 
-use crate::{findings, probes};
+use crate::{findings, probes, rounds};
 
 /// How the verdict is reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    fn decide(self, net: &Net, goal: &Goal, budget: &Budget) -> Decision {
+    pub(crate) fn decide(self, net: &Net, goal: &Goal, budget: &Budget) -> Decision {
         match self {
             Self::Ladder => joinwise_ladder::decide(net, goal, budget),
             Self::FullSearch => joinwise_engine::decide(net, goal, budget),
@@ -75,7 +75,10 @@ fn decide(
     report: &mut Report,
 ) {
     let budget = &options.budget;
-    let decision = strategy.decide(&model.net, goal, budget);
+    let decision = match &model.rounds {
+        Some(loops) => rounds::decide(&model.net, goal, loops, strategy, budget),
+        None => strategy.decide(&model.net, goal, budget),
+    };
     (report.method, report.states) = (Some(decision.method), decision.states);
     match decision.answer {
         Answer::Sound => {

@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use joinwise_net::{Marking, Net, PlaceId, TransitionId};
 
 /// Yields the steps that it fires, until nothing is enabled.
-pub(crate) struct Walk<'a> {
+pub struct Walk<'a> {
     net: &'a Net,
     pub marking: Marking,
     /// Holds every enabled transition, and some that no longer are.

@@ -5,7 +5,7 @@ use joinwise_model::{Invalid, Source, Span};
 use quick_xml::events::Event;
 
 /// The text, and the first place where the bytes are not what their encoding allows.
-pub(crate) fn decode(name: &str, bytes: &[u8]) -> (Source, Option<Invalid>) {
+pub fn decode(name: &str, bytes: &[u8]) -> (Source, Option<Invalid>) {
     let (text, encoding, is_malformed) = declared_encoding(bytes).unwrap_or(UTF_8).decode(bytes);
     let mut source = Source::new(name, text);
     source.encoding = encoding;

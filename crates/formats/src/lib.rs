@@ -21,5 +21,6 @@ mod workflow;
 pub mod xml;
 pub mod xrl;
 
+pub use decode::decode;
 pub use read::{ReadOptions, Reading, Rejection, read, read_source};
 pub use recognise::{ENDINGS, SHARED_ENDINGS};

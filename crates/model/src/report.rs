@@ -106,14 +106,18 @@ impl Report {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct FormulaAnswer {
     /// Its name in a formula file.
     pub name: Option<String>,
     pub formula: String,
     /// `None` if a limit was reached.
     pub holds: Option<bool>,
+    /// A rule that holds only because no run completes.
+    pub is_vacuous: bool,
     /// A counterexample, or a witness of a true existential formula.
     pub witness: Option<Witness>,
     pub notes: Vec<String>,
+    pub method: Option<Method>,
+    pub states: u64,
 }

@@ -58,6 +58,8 @@ pub enum Method {
     StubbornSets,
     BoundedSearch,
     StateSpace,
+    /// The 0/1 formulation of a loop-free graph, for business rules.
+    Instances,
 }
 
 impl Method {
@@ -73,6 +75,7 @@ impl Method {
             Self::StubbornSets => "stubborn sets",
             Self::BoundedSearch => "bounded search",
             Self::StateSpace => "state space",
+            Self::Instances => "0/1 formulation",
         }
     }
 }

@@ -8,10 +8,12 @@ use clap::{Args, ValueEnum};
 use joinwise_driver::Analysis;
 use joinwise_formats::export::{self, Export};
 use joinwise_model::{Model, Report, Verdict, wording};
+use joinwise_net::Budget;
+use joinwise_query::{Query, smv};
 use joinwise_report::{json, svg, text};
 
 use super::options::{Format, Options};
-use super::{output, reporting};
+use super::{output, query, reporting};
 
 #[derive(Args)]
 pub struct Convert {
@@ -26,6 +28,9 @@ pub struct Convert {
     /// Which of the file's models to write [default: the first]
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
+    /// Add the formulas in this file to those of soundness (smv)
+    #[arg(long = "file", value_name = "FORMULAS")]
+    formulas: Vec<PathBuf>,
     #[command(flatten)]
     options: Options,
 }
@@ -40,6 +45,8 @@ enum Target {
     Svg,
     /// The 0/1 program of a loop-free model, in the CPLEX LP format
     Lp,
+    /// A bounded net and its formulas, for NuSMV
+    Smv,
 }
 
 impl Convert {
@@ -50,11 +57,16 @@ impl Convert {
             self.file.display()
         );
         let (target, draws_net, wanted) = (self.target()?, self.net, self.model.clone());
+        ensure!(target == Target::Smv || self.formulas.is_empty(), "--file goes with --to smv");
+        let queries = match query::read_files(&self.formulas)? {
+            Ok(queries) => queries,
+            Err(error) => return self.report_failure(&error.into_report(&self.file.to_string_lossy())),
+        };
         let converted = Arc::new(OnceLock::new());
         let slot = Arc::clone(&converted);
-        let analysis: Analysis = Arc::new(move |model, _| {
+        let analysis: Analysis = Arc::new(move |model, read| {
             if wanted.as_ref().is_none_or(|name| *name == model.name) {
-                slot.get_or_init(|| write(&model, target, draws_net));
+                slot.get_or_init(|| write(&model, target, draws_net, &queries, &read.budget));
             }
             Report::on(&Arc::new(model), Verdict::Sound)
         });
@@ -79,7 +91,8 @@ impl Convert {
                 .find(|report| report.verdict != Verdict::Sound),
         ) {
             (Some(Ok(export)), _) => self.deliver(export, names),
-            (Some(Err(error)), _) => bail!("{error:#}"),
+            (Some(Err(Failure::Refused(error))), _) => bail!("{error:#}"),
+            (Some(Err(Failure::Reported(report))), _) => self.report_failure(report),
             (None, Some(failure)) => self.report_failure(failure),
             (None, None) => bail!(
                 "the file has no model of that name, only {}",
@@ -141,7 +154,18 @@ impl Convert {
     }
 }
 
-fn write(model: &Model, target: Target, draws_net: bool) -> anyhow::Result<Export> {
+enum Failure {
+    Refused(anyhow::Error),
+    Reported(Box<Report>),
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Refused(error.into())
+    }
+}
+
+fn write(model: &Model, target: Target, draws_net: bool, queries: &[Query], budget: &Budget) -> Result<Export, Failure> {
     let plain = |text| Export {
         text,
         notes: Vec::new(),
@@ -151,6 +175,7 @@ fn write(model: &Model, target: Target, draws_net: bool) -> anyhow::Result<Expor
         Target::Tpn => export::tpn(model)?,
         Target::Lola => export::lola(model)?,
         Target::Dot => export::dot(model)?,
+        Target::Smv => smv(model, queries, budget).map_err(Failure::Reported)?,
         Target::Svg if draws_net => plain(svg::net(model)),
         Target::Svg => plain(svg::model(model)),
         Target::Lp => plain(joinwise_analysis::joins::linear_program(model)?),

@@ -7,6 +7,7 @@ mod explore;
 mod options;
 mod output;
 mod progress;
+mod query;
 mod reporting;
 mod shell;
 
@@ -37,6 +38,8 @@ enum Command {
     Convert(convert::Convert),
     /// Count the full state space of a net, from its stored marking
     Explore(explore::Explore),
+    /// Answer CTL formulas and business rules about a model
+    Query(query::Query),
     /// Print a completion script for a shell
     Completions(shell::Completions),
     /// Print the manual page
@@ -51,6 +54,7 @@ impl CommandLine {
             Command::Explain(command) => command.run(),
             Command::Convert(command) => command.run(),
             Command::Explore(command) => command.run(),
+            Command::Query(command) => command.run(),
             Command::Completions(command) => command.run(),
             Command::Man => shell::manual(),
         }

@@ -1,12 +1,16 @@
 //! One JSON object a model. Programs depend on these names: fields may be added, never changed.
 
 mod explanation;
+mod formulas;
 
 use joinwise_model::{ElementId, Finding, Mention, Model, Report, Site, Witness};
 use serde_json::{Map, Value, json};
 
-/// The report on one line, without a line end.
+/// The report on one line, or on one for each formula, without the last line end.
 pub fn report(report: &Report) -> String {
+    if !report.formulas.is_empty() {
+        return formulas::formulas(report);
+    }
     let model = report.model.as_deref();
     let findings: Vec<_> = report
         .findings

@@ -6,6 +6,7 @@ mod census;
 mod excerpt;
 mod explanation;
 mod finding;
+mod formulas;
 mod run;
 mod summary;
 
@@ -27,6 +28,9 @@ const FAINT: Style = Style::new().dimmed();
 pub fn report(report: &Report) -> String {
     if let Some(census) = &report.census {
         return census::census(report, census);
+    }
+    if let (Some(model), [_, ..]) = (&report.model, &report.formulas[..]) {
+        return formulas::formulas(report, model);
     }
     let mut text = headline(report);
     text += &findings(report);

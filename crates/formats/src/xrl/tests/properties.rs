@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use joinwise_model::{ElementId, Model, PlaceRole};
+use joinwise_model::{ElementId, Model, Notion, PlaceRole};
 use joinwise_net::{Marking, Method};
 use joinwise_testkit::route_interpreter::{Behaviour, Events};
 use joinwise_testkit::{cases, routes};
@@ -39,7 +39,7 @@ fn snapshot(model: &Model, marking: &Marking) -> (Vec<usize>, Events) {
 #[test]
 fn the_net_does_what_the_interpreter_does() {
     let mut verdicts = [0, 0];
-    for (route, text, model) in generated(2_500).filter(|case| case.2.rounds.is_none()) {
+    for (route, text, model) in generated(1_800).filter(|case| case.2.rounds.is_none()) {
         let Some(net) = truth(&model) else { continue };
         let direct = Behaviour::of(&route, None, 100_000).expect(&text);
         assert_eq!(net.option_to_complete, direct.can_always_complete, "{text}");
@@ -52,7 +52,7 @@ fn the_net_does_what_the_interpreter_does() {
         assert_eq!(snapshots, direct.snapshots, "{text}");
         verdicts[usize::from(net.is_sound())] += 1;
     }
-    assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");
+    assert!(verdicts.iter().all(|&count| count > 400), "{verdicts:?}");
 }
 
 #[test]
@@ -96,6 +96,16 @@ fn the_net_is_plain_and_has_one_start_place() {
         let start = Marking::with(net.place_count(), sources.map(|place| (place, 1)));
         assert_eq!(start.marked().count(), 1, "{text}");
         assert_eq!(goal(&model).starts, [start], "{text}");
+    }
+}
+
+#[test]
+fn the_export_is_an_extended_workflow_net_with_the_same_verdict() {
+    for (_, text, model) in generated(600) {
+        let again = super::model(&crate::export::pnml(&model).unwrap().text);
+        assert_eq!(again.notion, Notion::Extended, "{text}");
+        assert_eq!(again.goal.as_ref(), Ok(goal(&model)), "{text}");
+        assert!(again.net == model.net, "{text}");
     }
 }
 

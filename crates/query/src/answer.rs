@@ -1,0 +1,134 @@
+//! From a model and its formulas to a report.
+
+use std::sync::Arc;
+
+use joinwise_analysis::findings;
+use joinwise_model::{Finding, FormulaAnswer, Kind, Model, Report, Verdict, Witness};
+use joinwise_net::{Budget, Limit, Method, replay};
+
+use crate::formula::Body;
+use crate::names::{Names, Resolved};
+use crate::observed::Observed;
+use crate::shortcuts::Shortcuts;
+use crate::{Query, ctl, reach, rules};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Only the runs that end in a bottom component count.
+    pub fair: bool,
+    /// Every answer comes from the state space.
+    pub no_reduce: bool,
+}
+
+pub(crate) struct Outcome {
+    pub holds: bool,
+    pub is_vacuous: bool,
+    /// In the model's own net.
+    pub witness: Option<Witness>,
+    pub method: Method,
+    pub states: u64,
+}
+
+impl Outcome {
+    pub fn new(holds: bool, method: Method) -> Self {
+        Self {
+            holds,
+            is_vacuous: false,
+            witness: None,
+            method,
+            states: 0,
+        }
+    }
+}
+
+/// The verdict is `Sound` if every formula holds, and `Unsound` if one fails.
+pub fn answer(mut model: Model, queries: &[Query], options: Options, budget: &Budget) -> Report {
+    let start_note = model.start_from_stored_marking();
+    let model = Arc::new(model);
+    let names = Names::of(&model);
+    let resolved = match queries.iter().map(|query| names.resolve(query)).collect() {
+        Ok::<Vec<_>, _>(resolved) => resolved,
+        Err(error) => return error.into_report(&model.source.name),
+    };
+    let mut report = Report::on(&model, Verdict::Sound);
+    let mut shortcuts = Shortcuts::new(&model, budget);
+    for query in resolved {
+        let outcome = budget.check().and_then(|()| {
+            let shortcut = (!options.no_reduce).then(|| shortcuts.answer(&query));
+            shortcut
+                .flatten()
+                .map_or_else(|| search(&model, &query, options, budget), Ok)
+        });
+        let mut answer = FormulaAnswer {
+            name: query.query.name.clone(),
+            formula: query.query.text().to_owned(),
+            notes: query.notes,
+            ..FormulaAnswer::default()
+        };
+        match outcome {
+            Ok(outcome) => record(&model, outcome, &mut answer),
+            Err(limit) => record_limit(&model, limit, budget, &mut report),
+        }
+        report.verdict = report.verdict.min(match answer.holds {
+            Some(true) => Verdict::Sound,
+            Some(false) => Verdict::Unsound,
+            None => Verdict::Unknown,
+        });
+        report.states = report.states.max(answer.states);
+        report.formulas.push(answer);
+    }
+    let start_note = start_note.map(|note| Finding::note(Kind::IgnoredMarking, note));
+    report.findings.extend(start_note);
+    report
+}
+
+fn search(
+    model: &Model,
+    query: &Resolved<'_>,
+    options: Options,
+    budget: &Budget,
+) -> Result<Outcome, Limit> {
+    let observed = Observed::new(model, &query.meanings);
+    match &query.query.body {
+        Body::Rule(rule) => rules::check(&observed, *rule, budget),
+        Body::Ctl(formula) => match reach::check(&observed, formula, budget)? {
+            Some(outcome) => Ok(outcome),
+            None => ctl::check(&observed, formula, options.fair, budget),
+        },
+    }
+}
+
+/// No answer is given on a run that the model's net cannot replay.
+fn record(model: &Model, outcome: Outcome, answer: &mut FormulaAnswer) {
+    let replays = |witness: &Witness| {
+        let end = model.marking_after(&witness.run);
+        end.is_some_and(|end| replay::steps(&model.net, &end, &witness.cycle) == Ok(end))
+    };
+    if !outcome.witness.as_ref().is_none_or(replays) {
+        let note = "a fault in joinwise itself prevents an answer: its run does not replay";
+        answer.notes.push(note.to_owned());
+        return;
+    }
+    if outcome.is_vacuous {
+        let note = "no run of the model completes, so there is none that could break the rule";
+        answer.notes.push(note.to_owned());
+    }
+    answer.holds = Some(outcome.holds);
+    answer.is_vacuous = outcome.is_vacuous;
+    answer.witness = outcome.witness;
+    answer.method = Some(outcome.method);
+    answer.states = outcome.states;
+}
+
+fn record_limit(model: &Model, limit: Limit, budget: &Budget, report: &mut Report) {
+    let mut finding = findings::limit(Some(model), limit, budget);
+    if let Limit::Infinite(_) = limit {
+        let message =
+            "the state space is infinite, and no finite run that was found settles the formula";
+        finding.message = message.to_owned();
+    }
+    if !report.findings.contains(&finding) {
+        report.findings.push(finding);
+    }
+    report.limit = Some(limit);
+}

@@ -1,0 +1,45 @@
+//! Business rules: which activities may occur together in a run that completes.
+//!
+//! A rule is broken by a final marking whose monitors show a forbidden combination.
+
+use joinwise_net::{Budget, Limit, Method};
+
+use crate::answer::Outcome;
+use crate::formula::{Formula, Rule};
+use crate::observed::Observed;
+use crate::reach::{self, Search};
+
+impl Rule {
+    /// What a run that breaks the rule has done by its end, in terms of `count` atoms.
+    pub(crate) fn breach(self, count: usize) -> Formula {
+        let done = || (0..count).map(Formula::Atom).collect::<Vec<_>>();
+        let some = || Formula::Any(done());
+        let combination = match self {
+            Self::Always => some().negated(),
+            Self::Never => some(),
+            Self::Together => Formula::All(vec![some(), Formula::All(done()).negated()]),
+            Self::Exclusive => Formula::AtLeastTwo(done()),
+            Self::Requires => Formula::All(vec![Formula::Atom(0), Formula::Atom(1).negated()]),
+            Self::OneOf => Formula::Any(vec![some().negated(), Formula::AtLeastTwo(done())]),
+        };
+        Formula::All(vec![Formula::Final, combination])
+    }
+}
+
+pub(crate) fn check(
+    observed: &Observed<'_>,
+    rule: Rule,
+    budget: &Budget,
+) -> Result<Outcome, Limit> {
+    let breach = rule.breach(observed.tests.len());
+    let space = match reach::search(observed, &breach, budget)? {
+        Search::Found(broken) => return Ok(broken),
+        Search::Nowhere(space) => space,
+    };
+    let finals = space.filter(budget, |state| observed.holds(&Formula::Final, state))?;
+    Ok(Outcome {
+        is_vacuous: finals.is_clear(),
+        states: space.len() as u64,
+        ..Outcome::new(true, Method::StateSpace)
+    })
+}

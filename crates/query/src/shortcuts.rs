@@ -1,0 +1,111 @@
+//! Answers that need no state space, from methods that preserve the very question.
+
+use std::cell::OnceCell;
+
+use joinwise_analysis::joins::{CompletingRuns, Declined, Demand};
+use joinwise_model::{ElementId, Model, Witness};
+use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Run};
+
+use crate::answer::Outcome;
+use crate::formula::{Body, Formula, Paths, Rule};
+use crate::names::Resolved;
+
+/// Past this the ladder is doing a full search, which the formula's own would repeat.
+const LADDER_STATES: u64 = 100_000;
+
+pub(crate) struct Shortcuts<'a> {
+    model: &'a Model,
+    budget: &'a Budget,
+    instances: Option<Option<CompletingRuns<'a>>>,
+    completion: OnceCell<Decision>,
+}
+
+impl<'a> Shortcuts<'a> {
+    pub fn new(model: &'a Model, budget: &'a Budget) -> Self {
+        Self {
+            model,
+            budget,
+            instances: None,
+            completion: OnceCell::new(),
+        }
+    }
+
+    pub fn answer(&mut self, resolved: &Resolved<'_>) -> Option<Outcome> {
+        match &resolved.query.body {
+            Body::Rule(rule) => self.by_instances(*rule, &resolved.elements),
+            Body::Ctl(formula) => self.by_soundness(formula),
+        }
+    }
+
+    /// The runs of a loop-free graph that complete are the solutions of its 0/1 formulation.
+    fn by_instances(&mut self, rule: Rule, groups: &[Vec<ElementId>]) -> Option<Outcome> {
+        if groups.iter().any(Vec::is_empty) {
+            return None;
+        }
+        let formulate = || CompletingRuns::of(self.model, self.budget).ok();
+        let runs = self.instances.get_or_insert_with(formulate).as_mut()?;
+        let breach = breaking_run(runs, rule, groups).ok()?;
+        Some(Outcome {
+            is_vacuous: breach.is_none() && runs.find(&[]).ok()?.is_none(),
+            ..refuted_by(breach, Method::Instances)
+        })
+    }
+
+    /// `AG EF final` and `AG !deadlock` follow from soundness, and a deadlock refutes both.
+    fn by_soundness(&self, formula: &Formula) -> Option<Outcome> {
+        let can_complete = Formula::Finally(Paths::Some, Box::new(Formula::Final));
+        let Formula::Globally(Paths::All, kept) = formula else {
+            return None;
+        };
+        if (**kept != can_complete && **kept != Formula::Deadlock.negated())
+            || self.model.rounds.is_some()
+        {
+            return None;
+        }
+        let goal = self.model.goal.as_ref().ok()?;
+        let decision = self.completion.get_or_init(|| {
+            let goal = Goal {
+                must_fire: Vec::new(),
+                ..goal.clone()
+            };
+            joinwise_ladder::decide(&self.model.net, &goal, &self.budget.capped(LADDER_STATES))
+        });
+        let deadlock = match &decision.answer {
+            Answer::Sound => None,
+            Answer::Unsound(Fault::Deadlock(run)) => Some(run.clone()),
+            _ => return None,
+        };
+        Some(Outcome {
+            states: decision.states,
+            ..refuted_by(deadlock, decision.method)
+        })
+    }
+}
+
+fn refuted_by(run: Option<Run>, method: Method) -> Outcome {
+    let holds = run.is_none();
+    let cycle = Vec::new();
+    Outcome {
+        witness: run.map(|run| Witness { run, cycle }),
+        ..Outcome::new(holds, method)
+    }
+}
+
+fn breaking_run(
+    runs: &mut CompletingRuns<'_>,
+    rule: Rule,
+    groups: &[Vec<ElementId>],
+) -> Result<Option<Run>, Declined> {
+    use Demand::{AtLeast, AtMost};
+    match rule {
+        Rule::Always => runs.find(&[AtMost(0, groups)]),
+        Rule::Never => runs.find(&[AtLeast(1, groups)]),
+        Rule::Together => runs.find(&[AtLeast(1, groups), AtMost(groups.len() - 1, groups)]),
+        Rule::Exclusive => runs.find(&[AtLeast(2, groups)]),
+        Rule::Requires => runs.find(&[AtLeast(1, &groups[..1]), AtMost(0, &groups[1..])]),
+        Rule::OneOf => match breaking_run(runs, Rule::Always, groups)? {
+            None => breaking_run(runs, Rule::Exclusive, groups),
+            none_occurs => Ok(none_occurs),
+        },
+    }
+}
