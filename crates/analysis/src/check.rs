@@ -24,7 +24,7 @@ impl Strategy {
         match self {
             Self::Ladder => joinwise_ladder::decide(net, goal, budget),
             Self::FullSearch => joinwise_engine::decide(net, goal, budget),
-            Self::Bounded(_steps) => joinwise_engine::decide(net, goal, budget),
+            Self::Bounded(steps) => crate::bounded::decide(net, goal, steps, budget),
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+mod bounded;
 mod check;
 mod explain;
 mod explore;

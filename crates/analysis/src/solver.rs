@@ -1,6 +1,7 @@
 //! Gates over an incremental SAT solver that stops when the budget does.
 
 use joinwise_net::{Budget, Limit};
+use rustsat::encodings::am1::{Encode, Ladder, Pairwise};
 use rustsat::encodings::card::{BoundBoth, BoundLower, BoundUpper, Totalizer};
 use rustsat::instances::{BasicVarManager, Cnf, ManageVars};
 use rustsat::solvers::{Solve, SolveIncremental, SolverResult};
@@ -9,6 +10,9 @@ use rustsat_batsat::BasicSolver;
 
 /// A totalizer has about this many bytes of clauses for each input and each unit of its bound.
 const TOTALIZER_BYTES: usize = 256;
+
+/// Up to this many literals, a clause for each pair is no more than a ladder has.
+const PAIRWISE_UP_TO: usize = 6;
 
 pub(crate) struct Solver {
     sat: BasicSolver,
@@ -58,6 +62,7 @@ impl Solver {
         match inputs[..] {
             [] => !self.truth,
             [only] => only,
+            _ if inputs.contains(&self.truth) => self.truth,
             _ => {
                 let output = self.fresh();
                 for &input in &inputs {
@@ -72,6 +77,39 @@ impl Solver {
     /// A literal that holds exactly when all of `inputs` do.
     pub fn all(&mut self, inputs: impl IntoIterator<Item = Lit>) -> Lit {
         !self.any(inputs.into_iter().map(|input| !input))
+    }
+
+    /// A literal that holds exactly when one of the two does, and not the other.
+    pub fn differ(&mut self, left: Lit, right: Lit) -> Lit {
+        for (constant, other) in [(left, right), (right, left)] {
+            if constant.var() == self.truth.var() {
+                return if constant == self.truth {
+                    !other
+                } else {
+                    other
+                };
+            }
+        }
+        let output = self.fresh();
+        self.require([!left, !right, !output]);
+        self.require([left, right, !output]);
+        self.require([!left, right, output]);
+        self.require([left, !right, output]);
+        output
+    }
+
+    /// From now on, no two of `literals` hold.
+    pub fn at_most_one(&mut self, literals: &[Lit]) -> Result<(), Limit> {
+        let possible = literals
+            .iter()
+            .copied()
+            .filter(|&literal| literal != !self.truth);
+        let (clauses, variables) = (&mut self.pending, &mut self.variables);
+        let encoded = match literals.len() {
+            ..=PAIRWISE_UP_TO => possible.collect::<Pairwise>().encode(clauses, variables),
+            _ => possible.collect::<Ladder>().encode(clauses, variables),
+        };
+        encoded.map_err(|_| Limit::Memory)
     }
 
     /// A literal that holds exactly when `count` or more of `inputs` do.
@@ -117,6 +155,22 @@ impl Solver {
             // Memory is the one limit that can have passed by the time it is asked for again.
             _ => Err(self.budget.check().err().unwrap_or(Limit::Memory)),
         }
+    }
+
+    /// Keeps those of `candidates` whose literal holds in no solution.
+    pub fn keep_impossible<T>(&mut self, candidates: &mut Vec<(T, Lit)>) -> Result<(), Limit> {
+        while !candidates.is_empty() {
+            let is_asked = self.fresh();
+            let literals = candidates.iter().map(|&(_, literal)| literal);
+            self.require(literals.chain([!is_asked]));
+            let is_possible = self.solve(&[is_asked])?;
+            self.require([!is_asked]);
+            if !is_possible {
+                break;
+            }
+            candidates.retain(|&(_, literal)| !self.holds(literal));
+        }
+        Ok(())
     }
 
     pub fn holds(&self, literal: Lit) -> bool {

@@ -10,6 +10,8 @@ mod witness;
 
 use joinwise_net::{Answer, Budget, Decision, Goal, Method, Net};
 
+pub use witness::confirm;
+
 /// A fault in the answer has been lifted to `net`, shortened and replayed.
 pub fn decide(net: &Net, goal: &Goal, budget: &Budget) -> Decision {
     let climbed = ladder::Ladder { net, goal, budget }.climb();
