@@ -18,18 +18,25 @@ fn folder(formulas: &str) -> Folder {
 #[test]
 fn each_formula_is_a_line_of_json() {
     let folder = folder("\u{feff}# checked in CI\r\ncan go left: EF done(left)\r\n");
-    let outcome = folder.joinwise("query stuck.tpn AG(!deadlock) always(join) --file rules.txt --format json");
+    let outcome = folder
+        .joinwise("query stuck.tpn AG(!deadlock) always(join) --file rules.txt --format json");
     assert_eq!(outcome.code, 1);
     let fields = ["file", "name", "formula", "holds", "vacuous"];
     let reports = outcome.reports();
-    let rows: Vec<_> = reports.iter().map(|it| fields.map(|field| &it[field])).collect();
+    let rows: Vec<_> = reports
+        .iter()
+        .map(|it| fields.map(|field| &it[field]))
+        .collect();
     let expected = json!([
         ["stuck.tpn", "can go left", "EF done(left)", true, false],
         ["stuck.tpn", null, "AG(!deadlock)", false, false],
         ["stuck.tpn", null, "always(join)", true, true],
     ]);
     assert_eq!(json!(rows), expected);
-    assert_eq!(json!([reports[0]["trace"], reports[0]["cycle"]]), json!([["left"], []]));
+    assert_eq!(
+        json!([reports[0]["trace"], reports[0]["cycle"]]),
+        json!([["left"], []])
+    );
 }
 
 #[test]
@@ -47,13 +54,18 @@ fn the_exit_code_tells_the_answer() {
         ("pile.tpn EF(tokens(pile)>5)", 0),
         ("pile.tpn AG(marked(i))", 3),
     ] {
-        assert_eq!(folder.joinwise(&format!("query {arguments}")).code, code, "{arguments}");
+        assert_eq!(
+            folder.joinwise(&format!("query {arguments}")).code,
+            code,
+            "{arguments}"
+        );
     }
 }
 
 #[test]
 fn a_fault_in_a_formula_file_has_its_line_and_a_caret() {
-    let outcome = folder("AF final\nrule: never(wrk)\n").joinwise("query sound.tpn --file rules.txt");
+    let outcome =
+        folder("AF final\nrule: never(wrk)\n").joinwise("query sound.tpn --file rules.txt");
     for expected in ["rules.txt:2:13", "^^^", "did you mean `work`?"] {
         assert!(outcome.stdout.contains(expected), "{}", outcome.stdout);
     }
@@ -62,15 +74,26 @@ fn a_fault_in_a_formula_file_has_its_line_and_a_caret() {
 #[test]
 fn a_counterexample_shows_its_run_and_cycle() {
     let text = joinwise("query xrl/complaint.xrl AF(final)").stdout;
-    assert!(text.starts_with("the formula fails: xrl/complaint.xrl"), "{text}");
-    assert!(text.contains("run: register") && text.contains("then for ever: "), "{text}");
+    assert!(
+        text.starts_with("the formula fails: xrl/complaint.xrl"),
+        "{text}"
+    );
+    assert!(
+        text.contains("run: register") && text.contains("then for ever: "),
+        "{text}"
+    );
     assert_eq!(joinwise("query xrl/complaint.xrl AF(final) --fair").code, 0);
 }
 
 #[test]
 fn smv_has_soundness_and_the_given_formulas() {
     let folder = folder("works: always(work)");
-    assert_eq!(folder.joinwise("convert sound.tpn -o out.smv --file rules.txt").code, 0);
+    assert_eq!(
+        folder
+            .joinwise("convert sound.tpn -o out.smv --file rules.txt")
+            .code,
+        0
+    );
     let smv = folder.read("out.smv");
     for expected in [
         "CTLSPEC NAME option_to_complete := AG EF final;",
@@ -79,6 +102,11 @@ fn smv_has_soundness_and_the_given_formulas() {
         assert!(smv.contains(expected), "{smv}");
     }
     assert_eq!(folder.joinwise("convert pile.tpn -o out.smv").code, 3);
-    assert_eq!(folder.joinwise("convert stuck.tpn -o out.smv --file rules.txt").code, 2);
+    assert_eq!(
+        folder
+            .joinwise("convert stuck.tpn -o out.smv --file rules.txt")
+            .code,
+        2
+    );
     assert_eq!(folder.read("out.smv"), smv);
 }

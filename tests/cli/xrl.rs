@@ -8,12 +8,19 @@ use crate::support::{Folder, joinwise, report_on};
 fn verdicts(arguments: &str) -> Vec<Value> {
     let reports = joinwise(&format!("check {arguments} --format json")).reports();
     assert_eq!(reports.len(), 16);
-    reports.iter().map(|report| report["verdict"].clone()).collect()
+    reports
+        .iter()
+        .map(|report| report["verdict"].clone())
+        .collect()
 }
 
 #[test]
 fn the_samples_are_sound_and_unsound_as_their_folders_say() {
-    assert!(verdicts("xrl/sound --strict").iter().all(|it| it == "sound"));
+    assert!(
+        verdicts("xrl/sound --strict")
+            .iter()
+            .all(|it| it == "sound")
+    );
     for options in ["--strict", "--no-reduce"] {
         let verdicts = verdicts(&format!("xrl/unsound {options}"));
         assert!(verdicts.iter().all(|it| it == "unsound"), "{verdicts:?}");
@@ -28,7 +35,10 @@ fn the_papers_example_has_one_note() {
         let [note] = &report["findings"].as_array().unwrap()[..] else {
             panic!("{report}")
         };
-        assert_eq!([&note["kind"], &note["severity"]], ["dead_transition", "note"]);
+        assert_eq!(
+            [&note["kind"], &note["severity"]],
+            ["dead_transition", "note"]
+        );
     }
 }
 
@@ -51,7 +61,10 @@ fn detached_work_in_a_loop_is_unknown_where_syntax_does_not_decide() {
         </parallel_no_sync></while_do></sequence></route>"#;
     let report = report_on("check", "r.xrl", route);
     assert_eq!(report["verdict"], "unknown");
-    assert_eq!(report["findings"][0]["elements"][0]["id"], json!("parallel_no_sync#1"));
+    assert_eq!(
+        report["findings"][0]["elements"][0]["id"],
+        json!("parallel_no_sync#1")
+    );
 }
 
 #[test]

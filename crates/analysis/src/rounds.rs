@@ -6,7 +6,9 @@
 //! all the route's runs: what never fires in it never runs. Nothing here can show soundness.
 
 use joinwise_model::Rounds;
-use joinwise_net::{Answer, Budget, Completion, Decision, Fault, Goal, Limit, Marking, Net, Run, replay};
+use joinwise_net::{
+    Answer, Budget, Completion, Decision, Fault, Goal, Limit, Marking, Net, Run, replay,
+};
 
 use crate::Strategy;
 use crate::walk::Walk;
@@ -55,7 +57,10 @@ fn with_one_round(net: &Net, goal: &Goal, rounds: &Rounds) -> (Net, Goal) {
     for start in &mut goal.starts {
         *start = Marking::with(places, start.marked().chain(tickets.iter().copied()));
     }
-    if let Completion::Resting { places: resting, .. } = &mut goal.completion {
+    if let Completion::Resting {
+        places: resting, ..
+    } = &mut goal.completion
+    {
         resting.grow(places);
         resting.insert_range(net.place_count()..);
     }
@@ -87,7 +92,9 @@ mod tests {
 
     fn checked(route: &Step) -> Option<Report> {
         let options = ReadOptions::default();
-        let model = read("a.xrl", route.to_route().as_bytes(), &options).remove(0).unwrap();
+        let model = read("a.xrl", route.to_route().as_bytes(), &options)
+            .remove(0)
+            .unwrap();
         let is_left_to_the_net = model.rounds.is_some() && model.settled.is_none();
         is_left_to_the_net.then(|| check(&Arc::new(model), Strategy::Ladder, &options))
     }
@@ -98,9 +105,9 @@ mod tests {
         for seed in joinwise_testkit::cases(600) {
             let rng = &mut Rng::with_seed(seed);
             let route = Step::WhileDo(Box::new(routes::arbitrary(rng, 5)));
-            let Some((report, direct)) = checked(&route).and_then(|report| {
-                Some((report, Behaviour::of(&route, Some(2), 3_000)?))
-            }) else {
+            let Some((report, direct)) = checked(&route)
+                .and_then(|report| Some((report, Behaviour::of(&route, Some(2), 3_000)?)))
+            else {
                 continue;
             };
             let text = route.to_route();

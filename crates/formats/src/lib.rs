@@ -2,7 +2,8 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
-pub mod bpmn;
+mod assumptions;
+mod bpmn;
 mod control;
 mod decode;
 pub mod edit;

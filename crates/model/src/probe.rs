@@ -17,8 +17,11 @@ pub enum Question {
     NeverFires(Vec<TransitionId>),
     /// One of these fires in some run.
     CanFire(Vec<TransitionId>),
-    /// Some run fires two of these, or one twice.
-    CanFireTwice(Vec<TransitionId>),
+    /// Some run fires two of `steps`, or one twice, with none of `restarts` in between.
+    CanFireTwice {
+        steps: Vec<TransitionId>,
+        restarts: Vec<TransitionId>,
+    },
     /// Some final marking in which nothing is enabled has a token here.
     LeftMarked(PlaceId),
     EveryRunEnds,

@@ -40,7 +40,12 @@ pub fn shuffled(net: &Net, rng: &mut Rng) -> Net {
     let mut steps: Vec<Transition> = net.transitions().map(|step| net[step].clone()).collect();
     rng.shuffle(&mut steps);
     for mut arcs in steps {
-        let weighted = [&mut arcs.inputs, &mut arcs.outputs, &mut arcs.reads, &mut arcs.inhibitors];
+        let weighted = [
+            &mut arcs.inputs,
+            &mut arcs.outputs,
+            &mut arcs.reads,
+            &mut arcs.inhibitors,
+        ];
         let places = weighted.into_iter().flatten().map(|arc| &mut arc.0);
         for place in places.chain(&mut arcs.resets) {
             *place = renamed[place.index()];

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use joinwise_engine::Survey;
 use joinwise_formats::ReadOptions;
-use joinwise_model::{Explanation, Finding, Kind, Model, Report, Severity, Structure, Verdict};
+use joinwise_model::{Explanation, Finding, Kind, Model, Report, Severity, Verdict};
 use joinwise_net::{Budget, Goal, Limit};
 
 use crate::check::{Strategy, blame_collaboration, check};

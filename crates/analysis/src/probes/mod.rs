@@ -45,8 +45,8 @@ pub(crate) fn add_remarks(model: &Model, goal: &Goal, budget: &Budget, report: &
             Question::CanFire(steps) => firing.sometimes.contains(steps.as_slice()),
             Question::EveryRunEnds => every_run_ends() == Some(true),
             Question::SomeRunIsEndless => every_run_ends() == Some(false),
-            Question::CanFireTwice(steps) => {
-                witness = prober.firing_twice(steps);
+            Question::CanFireTwice { steps, restarts } => {
+                witness = prober.firing_twice(steps, restarts);
                 witness.is_some()
             }
             Question::LeftMarked(place) => {
@@ -121,11 +121,14 @@ impl Prober<'_> {
     }
 
     /// Counts the firings in a new safe place: only that place can make the sound net unsound.
-    fn firing_twice(&mut self, steps: &[TransitionId]) -> Option<Run> {
+    fn firing_twice(&mut self, steps: &[TransitionId], restarts: &[TransitionId]) -> Option<Run> {
         let mut builder = self.net.to_builder();
         let counter = builder.place();
         for &step in steps {
             builder[step].outputs.push((counter, 1));
+        }
+        for &restart in restarts {
+            builder[restart].resets.push(counter);
         }
         let mut goal = self.goal_without_groups();
         let Completion::Resting { places, .. } = &mut goal.completion else {

@@ -91,7 +91,9 @@ pub(crate) fn non_live_transitions(
     } else {
         liveness::non_live(&short_circuited(&model.net, goal), &goal.starts, budget)?
     };
-    let origins = lost.iter().filter_map(|step| model.origins.steps.get(step.index()));
+    let origins = lost
+        .iter()
+        .filter_map(|step| model.origins.steps.get(step.index()));
     let mut elements: Vec<_> = origins.map(|origin| origin.element).collect();
     elements.dedup();
     Ok(elements)

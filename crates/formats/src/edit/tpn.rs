@@ -82,7 +82,10 @@ impl Edit<'_> {
         let before = text[..name.start].trim_end_matches(' ').strip_suffix(',');
         self.splices.remove(match before {
             Some(before) => Span::new(before.len(), name.end),
-            None => Span::new(name.start, name.end + usize::from(text[name.end..].starts_with(','))),
+            None => Span::new(
+                name.start,
+                name.end + usize::from(text[name.end..].starts_with(',')),
+            ),
         });
     }
 

@@ -7,6 +7,7 @@ use super::activities::Activity;
 use super::diagram::{self, Diagram, Role};
 use super::kinds::NodeKind;
 use super::xmi::{self, Index};
+use crate::assumptions::List;
 use crate::control::NodeId;
 use crate::xml::Node;
 
@@ -140,29 +141,5 @@ fn of_flow(link: ElementId, [from, to]: [NodeId; 2], diagram: &Diagram<'_>, list
     }
     if nodes[from].scope != nodes[to].scope {
         list.add("an edge across the border of a structured node carries its token whether or not that node runs", link);
-    }
-}
-
-#[derive(Default)]
-struct List(Vec<Assumption>);
-
-impl List {
-    /// There are only as many assumptions as there are messages in this file.
-    fn add(&mut self, message: &str, element: ElementId) {
-        match self.0.iter_mut().find(|known| known.message == message) {
-            Some(known) => known.elements.push(element),
-            None => self.0.push(Assumption {
-                message: message.to_owned(),
-                elements: vec![element],
-            }),
-        }
-    }
-
-    fn finish(mut self) -> Vec<Assumption> {
-        for assumption in &mut self.0 {
-            assumption.elements.sort_unstable();
-            assumption.elements.dedup();
-        }
-        self.0
     }
 }

@@ -1,7 +1,9 @@
 //! From a document that fits the DTD to a [`Route`], with its names resolved.
 
 use hashbrown::{HashMap, HashSet};
-use joinwise_model::{Connector, Element, ElementId, Elements, Finding, Invalid, Kind, Routing, Shape, Span, wording};
+use joinwise_model::{
+    Connector, Element, ElementId, Elements, Finding, Invalid, Kind, Routing, Shape, Span, wording,
+};
 use joinwise_net::Budget;
 
 use super::route::{Construct, Event, Node, Route};
@@ -185,7 +187,10 @@ fn element(node: xml::Node<'_>, construct: Construct, names: &mut Names<'_>) -> 
     };
     let id = own_id.map_or_else(|| names.numbered(tag, number), str::to_owned);
     let routing = match construct {
-        Construct::ParallelPartSync(number) => Some(Routing { split: Connector::And, join: Connector::MOfN(number as u32) }),
+        Construct::ParallelPartSync(number) => Some(Routing {
+            split: Connector::And,
+            join: Connector::MOfN(number as u32),
+        }),
         _ => None,
     };
     Element {

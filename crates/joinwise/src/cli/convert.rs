@@ -57,10 +57,15 @@ impl Convert {
             self.file.display()
         );
         let (target, draws_net, wanted) = (self.target()?, self.net, self.model.clone());
-        ensure!(target == Target::Smv || self.formulas.is_empty(), "--file goes with --to smv");
+        ensure!(
+            target == Target::Smv || self.formulas.is_empty(),
+            "--file goes with --to smv"
+        );
         let queries = match query::read_files(&self.formulas)? {
             Ok(queries) => queries,
-            Err(error) => return self.report_failure(&error.into_report(&self.file.to_string_lossy())),
+            Err(error) => {
+                return self.report_failure(&error.into_report(&self.file.to_string_lossy()));
+            }
         };
         let converted = Arc::new(OnceLock::new());
         let slot = Arc::clone(&converted);
@@ -165,7 +170,13 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
     }
 }
 
-fn write(model: &Model, target: Target, draws_net: bool, queries: &[Query], budget: &Budget) -> Result<Export, Failure> {
+fn write(
+    model: &Model,
+    target: Target,
+    draws_net: bool,
+    queries: &[Query],
+    budget: &Budget,
+) -> Result<Export, Failure> {
     let plain = |text| Export {
         text,
         notes: Vec::new(),

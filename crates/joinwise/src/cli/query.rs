@@ -45,10 +45,14 @@ pub struct Query {
 impl Query {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let typed = self.formulas.iter().enumerate().map(|(index, formula)| {
-            query::parse_formula(&Arc::new(Source::new(format!("formula {}", index + 1), formula)))
+            query::parse_formula(&Arc::new(Source::new(
+                format!("formula {}", index + 1),
+                formula,
+            )))
         });
         let filed = read_files(&self.file)?;
-        let queries = match filed.and_then(|filed| filed.into_iter().map(Ok).chain(typed).collect()) {
+        let queries = match filed.and_then(|filed| filed.into_iter().map(Ok).chain(typed).collect())
+        {
             Ok::<Vec<_>, _>(queries) => queries,
             Err(error) => return self.refuse(error),
         };
@@ -87,7 +91,12 @@ pub fn read_files(paths: &[PathBuf]) -> anyhow::Result<Result<Vec<query::Query>,
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     let limit = joinwise_formats::limits::FILE_BYTES as u64;
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= limit, "it is past the size limit of 256 MiB");
+    std::fs::File::open(path)?
+        .take(limit + 1)
+        .read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "it is past the size limit of 256 MiB"
+    );
     Ok(bytes)
 }

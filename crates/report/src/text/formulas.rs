@@ -15,14 +15,22 @@ const LONGEST_LABEL: usize = "then for ever: ".len();
 
 pub(super) fn formulas(report: &Report, model: &Model) -> String {
     let style = verdict_style(report.verdict);
-    let mut text = format!("{style}{}{style:#}: {BOLD}{}{BOLD:#}\n\n", tally(report), title(report));
+    let mut text = format!(
+        "{style}{}{style:#}: {BOLD}{}{BOLD:#}\n\n",
+        tally(report),
+        title(report)
+    );
     text.extend(report.formulas.iter().map(|each| answer(model, each)));
     let states = match report.states {
         0 => String::new(),
         states => format!(" ({})", wording::count(states, "state")),
     };
     let footer = format!("searched in {}{states}", duration(report.elapsed));
-    format!("{text}{}{}\n{FAINT}{footer}{FAINT:#}\n", findings(report), assumptions(report))
+    format!(
+        "{text}{}{}\n{FAINT}{footer}{FAINT:#}\n",
+        findings(report),
+        assumptions(report)
+    )
 }
 
 fn tally(report: &Report) -> String {
@@ -53,13 +61,21 @@ fn answer(model: &Model, answer: &FormulaAnswer) -> String {
         format!("{BOLD}{}{BOLD:#}: ", printable(name))
     });
     let formula = wording::one_line(&answer.formula);
-    let mut text = format!("{style}{word:GUTTER$}{style:#}{name}{}\n", printable(&formula));
+    let mut text = format!(
+        "{style}{word:GUTTER$}{style:#}{name}{}\n",
+        printable(&formula)
+    );
     let margin = " ".repeat(GUTTER);
     for (label, lines) in answer.witness.iter().flat_map(|it| witness(model, it)) {
         let lines = lines.replace('\n', &format!("\n{margin}{:1$}", "", label.len() + 2));
         let _ = writeln!(text, "{margin}{BOLD}{label}{BOLD:#}: {lines}");
     }
-    text.extend(answer.notes.iter().map(|note| bullet(&format!("{margin}note: "), note)));
+    text.extend(
+        answer
+            .notes
+            .iter()
+            .map(|note| bullet(&format!("{margin}note: "), note)),
+    );
     text
 }
 

@@ -81,6 +81,7 @@ fn a_formula_is_a_result_unless_it_holds() {
         holds,
         witness: None,
         notes: Vec::new(),
+        ..FormulaAnswer::default()
     });
     let run = run(Report {
         formulas: formulas.into(),

@@ -72,7 +72,9 @@ impl Chart {
         for _ in 0..width {
             holes.extend(pattern.lay_out(&mut chart, branch, &mut rng));
         }
-        holes.into_iter().for_each(|hole| _ = chart.put(Kind::Task, hole));
+        holes
+            .into_iter()
+            .for_each(|hole| _ = chart.put(Kind::Task, hole));
         chart
     }
 
@@ -87,7 +89,9 @@ impl Chart {
             let above = cell.checked_sub(side).map(|above| forks[above]);
             let left = (cell % side > 0).then(|| forks[cell - 1]);
             let sources = [above, left, (cell == 0).then_some(START)];
-            chart.flows.extend(sources.into_iter().flatten().map(|from| (from, join)));
+            chart
+                .flows
+                .extend(sources.into_iter().flatten().map(|from| (from, join)));
             forks.push(fork);
         }
         chart.flows.extend(forks.last().map(|&last| (last, END)));

@@ -82,7 +82,10 @@ impl Pattern {
             }
             Guarded => {
                 let (host, merge) = chart.bracket(Kind::Subprocess, Xor, hole);
-                let timer = Kind::Timer { host, interrupts: true };
+                let timer = Kind::Timer {
+                    host,
+                    interrupts: true,
+                };
                 for event in [timer, Kind::ErrorCatch { host }] {
                     let event = chart.beside(event, from);
                     chart.flows.push((event, merge));
@@ -91,7 +94,11 @@ impl Pattern {
             }
             Terminate | Fail => {
                 let choice = chart.beside(Xor, from);
-                let kind = if self == Fail { Kind::ErrorEnd } else { Kind::Terminate };
+                let kind = if self == Fail {
+                    Kind::ErrorEnd
+                } else {
+                    Kind::Terminate
+                };
                 let end = chart.beside(kind, from);
                 chart.flows.extend([(from, choice), (choice, end)]);
                 vec![(choice, to)]
@@ -101,5 +108,7 @@ impl Pattern {
 }
 
 fn contents(chart: &mut Chart, subprocess: usize) -> Hole {
-    [Start, End].map(|kind| chart.node(kind, Some(subprocess))).into()
+    [Start, End]
+        .map(|kind| chart.node(kind, Some(subprocess)))
+        .into()
 }

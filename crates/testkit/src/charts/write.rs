@@ -22,7 +22,9 @@ impl Chart {
                     let (from, to) = self.flows[flow];
                     writeln!(text, "n{from} -> n{to};")
                 }
-                Item::Node(node) => writeln!(text, "n{node} [kind={}];", graph_kind(self.nodes[node].0)),
+                Item::Node(node) => {
+                    writeln!(text, "n{node} [kind={}];", graph_kind(self.nodes[node].0))
+                }
             };
         }
         text + "}\n"
@@ -41,7 +43,10 @@ impl Chart {
             match contents[scope].pop() {
                 Some(Item::Flow(flow)) => {
                     let (from, to) = self.flows[flow];
-                    let _ = writeln!(text, "<sequenceFlow id='f{flow}' sourceRef='n{from}' targetRef='n{to}'/>");
+                    let _ = writeln!(
+                        text,
+                        "<sequenceFlow id='f{flow}' sourceRef='n{from}' targetRef='n{to}'/>"
+                    );
                 }
                 Some(Item::Node(node)) => {
                     text += &bpmn_node(node, self.nodes[node].0);

@@ -46,16 +46,28 @@ fn line<'a>(file: &'a File, part: &str) -> &'a str {
 fn a_gateway_loses_what_its_new_kind_cannot_have() {
     let file = process();
     let tag = ("exclusiveGateway", "parallelGateway");
-    file.assert_gives(&[file.set("x", Side::Split, And)], &[tag, tag, (" default=\"xb\"", "")]);
-    let (tag, condition) = (("complex", "exclusive"), "<b:activationCondition>2</b:activationCondition>");
-    file.assert_gives(&[file.set("b", Side::Split, Xor)], &[tag, tag, (condition, "")]);
+    file.assert_gives(
+        &[file.set("x", Side::Split, And)],
+        &[tag, tag, (" default=\"xb\"", "")],
+    );
+    let (tag, condition) = (
+        ("complex", "exclusive"),
+        "<b:activationCondition>2</b:activationCondition>",
+    );
+    file.assert_gives(
+        &[file.set("b", Side::Split, Xor)],
+        &[tag, tag, (condition, "")],
+    );
 }
 
 #[test]
 fn a_removed_flow_leaves_no_reference_behind() {
     let file = process();
     let lines = [">xb<", "id=\"xb\"", "Element=\"xb\""].map(|part| (line(&file, part), ""));
-    file.assert_gives(&[file.remove("x>b")], &[&lines[..], &[(" default=\"xb\"", "")]].concat());
+    file.assert_gives(
+        &[file.remove("x>b")],
+        &[&lines[..], &[(" default=\"xb\"", "")]].concat(),
+    );
 }
 
 #[test]
@@ -77,12 +89,16 @@ fn a_new_gateway_gets_a_lane_a_shape_and_drawn_flows() {
       <di:waypoint x="288" y="40"/>
       <di:waypoint x="300" y="40"/>
     </d:BPMNEdge>"#;
-    let flow = "  <b:sequenceFlow id=\"Flow_1\" sourceRef=\"Gateway_1\" targetRef=\"c\"/>\n  </b:process>";
+    let flow =
+        "  <b:sequenceFlow id=\"Flow_1\" sourceRef=\"Gateway_1\" targetRef=\"c\"/>\n  </b:process>";
     let target = ("targetRef=\"c\"", "targetRef=\"Gateway_1\"");
     file.assert_gives(
         &file.join_before("c", ["a", "b"]),
         &[
-            ("</b:lane>", "<b:flowNodeRef>Gateway_1</b:flowNodeRef></b:lane>"),
+            (
+                "</b:lane>",
+                "<b:flowNodeRef>Gateway_1</b:flowNodeRef></b:lane>",
+            ),
             (line(&file, ">ac<"), ""),
             (">bc<", ">Flow_1<"),
             ("</b:task>", gateway),
@@ -100,6 +116,10 @@ fn a_default_flow_stays_the_default_of_the_choice_that_takes_it_over() {
     let file = process();
     let gateway = file.add_node(NewNode::Gateway(Xor), Side::Split, "x");
     let moved = ["x>a", "x>b"].map(|flow| file.redirect(flow, Side::Split, "new"));
-    let edited = file.apply(&[[gateway, file.add("x", "new")], moved].concat()).unwrap();
-    assert!(edited.contains("id=\"x\" v:colour") && edited.contains("id=\"Gateway_1\" default=\"xb\""));
+    let edited = file
+        .apply(&[[gateway, file.add("x", "new")], moved].concat())
+        .unwrap();
+    assert!(
+        edited.contains("id=\"x\" v:colour") && edited.contains("id=\"Gateway_1\" default=\"xb\"")
+    );
 }

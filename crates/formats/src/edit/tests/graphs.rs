@@ -24,8 +24,14 @@ fn json() -> File {
 fn a_json_connector_changes_in_the_file_s_letter_case() {
     let file = json();
     file.assert_gives(&[file.set("f", Side::Split, Xor)], &[("AND", "XOR")]);
-    file.assert_gives(&[file.set("j", Side::Join, Xor)], &[(r#""m_of_n", "m": 2"#, r#""xor""#)]);
-    file.assert_gives(&[file.set("c", Side::Join, And)], &[(r#"e9""#, r#"e9", "join": "and""#)]);
+    file.assert_gives(
+        &[file.set("j", Side::Join, Xor)],
+        &[(r#""m_of_n", "m": 2"#, r#""xor""#)],
+    );
+    file.assert_gives(
+        &[file.set("c", Side::Join, And)],
+        &[(r#"e9""#, r#"e9", "join": "and""#)],
+    );
 }
 
 #[test]
@@ -33,12 +39,21 @@ fn json_edges_and_nodes_keep_the_commas_right() {
     let file = json();
     let added = ",\n  {\"from\": \"a\", \"to\": \"b\"}\n]}";
     file.assert_gives(&[file.add("a", "b")], &[("\n]}", added)]);
-    file.assert_gives(&[file.remove("f>c")], &[(",\n  {\"from\": \"f\", \"to\": \"c\"}", "")]);
-    file.assert_gives(&[file.redirect("f>c", Side::Split, "a")], &[(r#""f", "to": "c""#, r#""a", "to": "c""#)]);
+    file.assert_gives(
+        &[file.remove("f>c")],
+        &[(",\n  {\"from\": \"f\", \"to\": \"c\"}", "")],
+    );
+    file.assert_gives(
+        &[file.redirect("f>c", Side::Split, "a")],
+        &[(r#""f", "to": "c""#, r#""a", "to": "c""#)],
+    );
     file.assert_gives(
         &file.join_before("c", ["j", "f"]),
         &[
-            ("e9\"},", "e9\"},\n  {\"id\": \"join1\", \"kind\": \"and\"},"),
+            (
+                "e9\"},",
+                "e9\"},\n  {\"id\": \"join1\", \"kind\": \"and\"},",
+            ),
             (r#""to": "c""#, r#""to": "join1""#),
             (r#""to": "c""#, r#""to": "join1""#),
             ("\n]}", ",\n  {\"from\": \"join1\", \"to\": \"c\"}\n]}"),
@@ -62,9 +77,18 @@ fn dot() -> File {
 #[test]
 fn a_dot_kind_that_nodes_share_is_overridden_for_one() {
     let file = dot();
-    file.assert_gives(&[file.set("f", Side::Split, Xor)], &[("\"and\"", "\"xor\"")]);
-    file.assert_gives(&[file.set("m", Side::Join, And)], &[("cut", "cut\n\tm [kind=and];")]);
-    file.assert_gives(&[file.set("c", Side::Join, Xor)], &[("cut", "cut\n\tc [join=xor];")]);
+    file.assert_gives(
+        &[file.set("f", Side::Split, Xor)],
+        &[("\"and\"", "\"xor\"")],
+    );
+    file.assert_gives(
+        &[file.set("m", Side::Join, And)],
+        &[("cut", "cut\n\tm [kind=and];")],
+    );
+    file.assert_gives(
+        &[file.set("c", Side::Join, Xor)],
+        &[("cut", "cut\n\tc [join=xor];")],
+    );
 }
 
 #[test]

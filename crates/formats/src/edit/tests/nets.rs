@@ -27,7 +27,10 @@ fn pnml_arcs_are_added_removed_and_moved() {
     file.assert_gives(&[file.add("t", "o")], &[("\n  </p:net>", added)]);
     let removed = "    <p:arc id=\"z\" source=\"u\" target=\"o\"/>\n";
     file.assert_gives(&[file.remove("u>o")], &[(removed, "")]);
-    file.assert_gives(&[file.redirect("t>a", Side::Join, "o")], &[("= 'a'", "= 'o'")]);
+    file.assert_gives(
+        &[file.redirect("t>a", Side::Join, "o")],
+        &[("= 'a'", "= 'o'")],
+    );
 }
 
 #[test]
@@ -44,7 +47,10 @@ fn a_new_pnml_place_is_drawn_below_its_twin() {
     let place = "</p:place>\n    <p:place id=\"place_1\">\n      <p:graphics>\n        \
                  <p:position x=\"10\" y=\"70\"/>\n      </p:graphics>\n    </p:place>";
     file.assert_gives(
-        &[file.add_node(NewNode::Place, Side::Join, "a"), file.redirect("t>a", Side::Join, "new")],
+        &[
+            file.add_node(NewNode::Place, Side::Join, "a"),
+            file.redirect("t>a", Side::Join, "new"),
+        ],
         &[("</p:place>", place), ("= 'a'", "= 'place_1'")],
     );
 }
@@ -52,19 +58,29 @@ fn a_new_pnml_place_is_drawn_below_its_twin() {
 #[test]
 fn a_removed_pnml_place_leaves_the_final_marking_too() {
     let (place, entry) = ("<place id='a'/>", "<place idref='a'><text>0</text></place>");
-    let body = format!("{}{place}<finalmarkings><marking>{entry}</marking></finalmarkings>", crate::fixtures::ONE_STEP);
+    let body = format!(
+        "{}{place}<finalmarkings><marking>{entry}</marking></finalmarkings>",
+        crate::fixtures::ONE_STEP
+    );
     let file = File::new("a.pnml", crate::fixtures::pnml(&body));
-    file.assert_gives(&[Change::RemovePlace(file.id("a"))], &[(place, ""), (entry, "")]);
+    file.assert_gives(
+        &[Change::RemovePlace(file.id("a"))],
+        &[(place, ""), (entry, "")],
+    );
 }
 
 #[test]
 fn a_woped_operator_changes_its_kind_and_back() {
     let choice = File::new("a.pnml", sample_text("pnml/travel-woped.pnml"));
-    let text = choice.apply(&[choice.set("t1", Side::Split, Connector::And)]).unwrap();
+    let text = choice
+        .apply(&[choice.set("t1", Side::Split, Connector::And)])
+        .unwrap();
     assert!(text.contains("type=\"101\"") && !text.contains("t1_op_2"));
     let fork = File::new("a.pnml", text);
     assert!(!truth(&fork.0).proper_completion);
-    let text = fork.apply(&[fork.set("t1", Side::Split, Connector::Xor)]).unwrap();
+    let text = fork
+        .apply(&[fork.set("t1", Side::Split, Connector::Xor)])
+        .unwrap();
     assert_eq!(text, choice.0.source.text);
 }
 
@@ -86,10 +102,22 @@ fn tpn_arcs_are_names_in_lists() {
     file.assert_gives(&[file.remove("i>u")], &[(", i", "")]);
     file.assert_gives(&[file.remove("a b>u")], &[("\"a b\", i", "i")]);
     file.assert_gives(&[file.weigh("t>a b", 1)], &[(twice, "\"a b\"")]);
-    file.assert_gives(&[file.redirect("t>a b", Side::Join, "o")], &[(twice, "o o")]);
-    file.assert_gives(&[file.redirect("i>u", Side::Join, "v")], &[(", i", ""), ("v in i", "v in i i")]);
     file.assert_gives(
-        &[file.add_node(NewNode::Place, Side::Join, "o"), file.redirect("u>o", Side::Join, "new")],
-        &[("place o;", "place o;\nplace place_1;"), ("out o", "out place_1")],
+        &[file.redirect("t>a b", Side::Join, "o")],
+        &[(twice, "o o")],
+    );
+    file.assert_gives(
+        &[file.redirect("i>u", Side::Join, "v")],
+        &[(", i", ""), ("v in i", "v in i i")],
+    );
+    file.assert_gives(
+        &[
+            file.add_node(NewNode::Place, Side::Join, "o"),
+            file.redirect("u>o", Side::Join, "new"),
+        ],
+        &[
+            ("place o;", "place o;\nplace place_1;"),
+            ("out o", "out place_1"),
+        ],
     );
 }

@@ -28,13 +28,18 @@ const END: &str = "\n </packagedElement>";
 const FROM_A: &str = "\n   <incoming xmi:idref=\"am\"/>";
 
 fn last_edge(from: &str, to: &str) -> String {
-    format!("\n  <edge xmi:type=\"uml:ControlFlow\" xmi:id=\"flow_1\" source=\"{from}\" target=\"{to}\"/>{END}")
+    format!(
+        "\n  <edge xmi:type=\"uml:ControlFlow\" xmi:id=\"flow_1\" source=\"{from}\" target=\"{to}\"/>{END}"
+    )
 }
 
 #[test]
 fn a_fork_becomes_a_decision() {
     let file = activity();
-    file.assert_gives(&[file.set("f", Side::Split, Xor)], &[("ForkNode", "DecisionNode")]);
+    file.assert_gives(
+        &[file.set("f", Side::Split, Xor)],
+        &[("ForkNode", "DecisionNode")],
+    );
 }
 
 #[test]
@@ -43,13 +48,24 @@ fn the_lists_of_an_edge_s_ends_follow_it() {
     let entry = "<incoming xmi:idref=\"flow_1\"/>\n  </node>";
     file.assert_gives(
         &[file.add("f", "m")],
-        &[("fa fb", "fa fb flow_1"), ("</node>", &format!(" {entry}")), (END, &last_edge("f", "m"))],
+        &[
+            ("fa fb", "fa fb flow_1"),
+            ("</node>", &format!(" {entry}")),
+            (END, &last_edge("f", "m")),
+        ],
     );
     let edge = "\n  <edge xmi:type=\"uml:ControlFlow\" xmi:id=\"am\" source=\"a\" target=\"m\"/>";
-    file.assert_gives(&[file.remove("a>m")], &[(" outgoing=\"am\"", ""), (FROM_A, ""), (edge, "")]);
+    file.assert_gives(
+        &[file.remove("a>m")],
+        &[(" outgoing=\"am\"", ""), (FROM_A, ""), (edge, "")],
+    );
     file.assert_gives(
         &[file.redirect("f>b", Side::Split, "a")],
-        &[("fa fb", "fa"), ("outgoing=\"am\"", "outgoing=\"am fb\""), ("\"f\" target=\"b\"", "\"a\" target=\"b\"")],
+        &[
+            ("fa fb", "fa"),
+            ("outgoing=\"am\"", "outgoing=\"am fb\""),
+            ("\"f\" target=\"b\"", "\"a\" target=\"b\""),
+        ],
     );
 }
 
@@ -61,7 +77,10 @@ fn a_join_node_takes_over_the_edges_of_its_neighbour() {
         &[
             (FROM_A, ""),
             ("idref=\"bm\"", "idref=\"flow_1\""),
-            ("</node>", "</node>\n  <node xmi:type=\"uml:JoinNode\" xmi:id=\"join_1\"/>"),
+            (
+                "</node>",
+                "</node>\n  <node xmi:type=\"uml:JoinNode\" xmi:id=\"join_1\"/>",
+            ),
             ("idref=\"m\"", "idref=\"join_1\""),
             ("target=\"m\"", "target=\"join_1\""),
             (END, &last_edge("join_1", "m")),

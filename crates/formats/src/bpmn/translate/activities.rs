@@ -1,0 +1,84 @@
+//! Tasks and subprocesses.
+
+use joinwise_model::{PlaceRole, Repetition, StepRole};
+use joinwise_net::{PlaceId, Transition, TransitionId};
+
+use super::{Translator, combined};
+use crate::control::{Exit, NodeId};
+
+impl Translator<'_> {
+    pub(super) fn add_activity(
+        &mut self,
+        node: NodeId,
+        running: PlaceId,
+        mut entries: Vec<Transition>,
+        exits: Vec<Exit>,
+    ) {
+        let diagram = self.diagram;
+        let (element, inner) = (diagram.element(node), diagram.nodes[node].inner);
+        if entries.is_empty() && !diagram.wiring.nodes[node].is_triggered {
+            // Nothing leads here, and the goal needs a step to call dead.
+            let scope = diagram.scope(node);
+            let ready = self
+                .encoder
+                .token(scope, element, "ready", PlaceRole::Ready);
+            entries.push(Transition::between([ready], []));
+        }
+        let opening = inner.map(|inner| self.scopes[inner].starting);
+        for entry in entries {
+            self.begin(node, entry.giving(opening));
+        }
+
+        let contents_done = inner.map_or_else(Transition::default, |inner| self.completion(inner));
+        let end = contents_done
+            .clone()
+            .taking([running])
+            .resetting(self.boundary_flags(node));
+        let ends = combined(&[end], &self.fulfilments(node));
+        let mut steps = self.encoder.pass(node, &StepRole::Ends, ends, exits);
+        // A task that waits for a message would seem to be busy for ever, and not stuck.
+        let repeats = diagram.table.elements[element].repetition == Some(Repetition::Loop)
+            && (inner.is_some() || diagram.is_spontaneous(node));
+        if repeats {
+            let again = contents_done
+                .reading([running])
+                .giving(opening)
+                .giving(self.inner_flags(node));
+            steps.push(
+                self.encoder
+                    .step(element, "repeat", StepRole::Silent, again),
+            );
+        }
+        if let Some(inner) = inner {
+            steps
+                .into_iter()
+                .for_each(|step| self.completes(step, inner));
+        }
+    }
+
+    /// `entry` also says where the first token inside a subprocess goes.
+    pub(super) fn begin(&mut self, node: NodeId, entry: Transition) -> TransitionId {
+        let arcs = (entry.with(&self.sending(node)))
+            .giving(self.places[node].running)
+            .giving(self.boundary_flags(node))
+            .giving(self.inner_flags(node));
+        let element = self.diagram.element(node);
+        let step = self.encoder.step(element, "begin", StepRole::Begins, arcs);
+        self.begins[node].push(step);
+        step
+    }
+
+    pub(super) fn boundary_flags(&self, host: NodeId) -> Vec<PlaceId> {
+        let attached = self.diagram.wiring.nodes[host].attached.iter();
+        attached
+            .filter_map(|it| self.places[it.event].armed)
+            .collect()
+    }
+
+    fn inner_flags(&self, node: NodeId) -> Vec<PlaceId> {
+        let inner = self.diagram.nodes[node].inner;
+        inner
+            .map(|inner| self.side_doors(inner))
+            .unwrap_or_default()
+    }
+}

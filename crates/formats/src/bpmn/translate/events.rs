@@ -1,0 +1,182 @@
+//! Events: what lets them occur, and what they interrupt.
+
+use joinwise_model::{PlaceRole, Shape, StepRole};
+use joinwise_net::{PlaceId, Transition, TransitionId};
+
+use super::{Translator, combined};
+use crate::bpmn::diagram::Catcher;
+use crate::bpmn::throws::Throw;
+use crate::control::{Exit, NodeId, ScopeId};
+
+/// Arcs for a step, and the scope that the step empties.
+#[derive(Clone, Default)]
+struct Effect {
+    arcs: Transition,
+    empties: Option<ScopeId>,
+}
+
+impl From<Transition> for Effect {
+    fn from(arcs: Transition) -> Self {
+        Self {
+            arcs,
+            empties: None,
+        }
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn add_event(&mut self, node: NodeId, by_flow: Vec<Transition>, exits: Vec<Exit>) {
+        let diagram = self.diagram;
+        let mut entries = combined(&by_flow, &self.fulfilments(node));
+        match diagram.catcher(node) {
+            Some(catcher @ Catcher::Boundary { .. }) => {
+                let strike = self.strike(node, catcher);
+                self.occur(node, &self.fulfilments(node), &strike, exits.clone());
+                entries.extend(self.catch(node));
+            }
+            Some(Catcher::Start { subprocess }) => {
+                entries.push(self.begin_by_event(node, subprocess))
+            }
+            None if diagram.is_start(node) => entries.extend(self.start_entries(node)),
+            None => {}
+        }
+        let steps = match &diagram.nodes[node].throw {
+            Some(throw) => self.add_throw(node, throw, &entries, &exits),
+            None if self.is_event_based(node) => self.route(node, entries, exits),
+            None => self.occur(node, &entries, &Effect::default(), exits),
+        };
+        let scope = diagram.scope(node);
+        let is_plain_end =
+            matches!(diagram.shape(node), Shape::End(_)) && diagram.nodes[node].throw.is_none();
+        if diagram.is_start(node) {
+            self.openings[scope].extend(steps);
+        } else if is_plain_end && self.most_firings[node] > 1 && !self.encoder.is_thread(scope) {
+            self.busy_ends.push((node, steps));
+        }
+    }
+
+    fn occur(
+        &mut self,
+        node: NodeId,
+        entries: &[Transition],
+        effect: &Effect,
+        exits: Vec<Exit>,
+    ) -> Vec<TransitionId> {
+        if entries.is_empty() {
+            return Vec::new();
+        }
+        let role = match self.diagram.nodes[node].is_opening {
+            true => StepRole::Silent,
+            false => StepRole::Occurs,
+        };
+        let entries = combined(entries, &[self.sending(node).with(&effect.arcs)]);
+        let steps = self.encoder.pass(node, &role, entries, exits);
+        steps.iter().for_each(|&step| self.empty(step, effect));
+        steps
+    }
+
+    fn empty(&mut self, step: TransitionId, effect: &Effect) {
+        if let Some(scope) = effect.empties {
+            self.encoder.empty_scope(step, scope);
+        }
+    }
+
+    fn catch(&self, event: NodeId) -> Option<Transition> {
+        Some(Transition::between([self.places[event].caught?], []))
+    }
+
+    /// The flag that lets the event fire once in a run of its host.
+    fn flag_of(&self, event: NodeId, catcher: Catcher) -> Option<PlaceId> {
+        match catcher {
+            Catcher::Boundary { .. } => self.places[event].armed,
+            Catcher::Start { subprocess } => self.places[subprocess].armed,
+        }
+    }
+
+    /// What the event needs of its host, and does to it.
+    fn strike(&self, event: NodeId, catcher: Catcher) -> Effect {
+        let disarm = Transition::between(self.flag_of(event, catcher), []);
+        match catcher {
+            _ if !self.diagram.is_interrupting(event) => disarm.into(),
+            Catcher::Boundary { host } => Effect {
+                arcs: disarm
+                    .taking(self.places[host].running)
+                    .resetting(self.boundary_flags(host)),
+                empties: self.diagram.nodes[host].inner,
+            },
+            Catcher::Start { subprocess } => Effect {
+                arcs: disarm,
+                empties: Some(self.diagram.scope(subprocess)),
+            },
+        }
+    }
+
+    /// Adds the steps that begin an event subprocess, and returns the entry of its start event.
+    fn begin_by_event(&mut self, start: NodeId, subprocess: NodeId) -> Transition {
+        let (scope, element) = (self.diagram.scope(start), self.diagram.element(start));
+        let triggered = self
+            .encoder
+            .token(scope, element, "triggered", PlaceRole::Ready);
+        let strike = self.strike(start, Catcher::Start { subprocess });
+        for way in self.fulfilments(start) {
+            let step = self.begin(subprocess, way.with(&strike.arcs).giving([triggered]));
+            self.empty(step, &strike);
+        }
+        if let Some(catch) = self.catch(start) {
+            self.begin(subprocess, catch.giving([triggered]));
+        }
+        Transition::between([triggered], [])
+    }
+
+    fn add_throw(
+        &mut self,
+        node: NodeId,
+        throw: &Throw,
+        entries: &[Transition],
+        exits: &[Exit],
+    ) -> Vec<TransitionId> {
+        let own = self.diagram.scope(node);
+        let is_alone =
+            self.encoder.is_thread(own) && self.diagram.wiring.nodes[node].outgoing.is_empty();
+        let mut steps = Vec::new();
+        for mut effect in self.outcomes(throw) {
+            let exits = match effect.empties {
+                Some(_) => vec![Exit::default()],
+                None => exits.to_vec(),
+            };
+            effect
+                .empties
+                .take_if(|&mut emptied| emptied == own && is_alone);
+            steps.extend(self.occur(node, entries, &effect, exits));
+        }
+        steps
+    }
+
+    /// The thrower's own token goes on after those that empty nothing.
+    fn outcomes(&self, throw: &Throw) -> Vec<Effect> {
+        let events = match *throw {
+            Throw::Ends(scope) => {
+                let arcs = Transition::between([], self.scopes[scope].done);
+                return vec![Effect {
+                    arcs,
+                    empties: Some(scope),
+                }];
+            }
+            Throw::Caught(ref events) => events,
+        };
+        let mut outcomes = Vec::new();
+        for (event, catcher) in events
+            .iter()
+            .filter_map(|&it| Some((it, self.diagram.catcher(it)?)))
+        {
+            let mut strike = self.strike(event, catcher);
+            strike.arcs = strike.arcs.giving(self.places[event].caught);
+            if strike.empties.is_none() {
+                let has_fired = Transition::default().inhibited_by(self.flag_of(event, catcher));
+                outcomes.push(has_fired.into());
+            }
+            outcomes.push(strike);
+        }
+        outcomes
+    }
+}
