@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| joinwise_fuzz::formulas(bytes));
+joinwise_fuzz::target!(joinwise_fuzz::formulas);

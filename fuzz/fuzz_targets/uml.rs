@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| joinwise_fuzz::model("model.uml", bytes));
+joinwise_fuzz::target!(|bytes| joinwise_fuzz::model("model.uml", bytes));

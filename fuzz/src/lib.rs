@@ -1,5 +1,8 @@
 //! What the fuzz targets do with their input: all that the command line would, within small limits.
 
+mod mutate;
+
+use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,6 +10,19 @@ use joinwise_analysis::Strategy;
 use joinwise_formats::{ReadOptions, Rejection, export};
 use joinwise_model::{Model, Report, Verdict};
 use joinwise_net::Budget;
+
+pub use mutate::mutate;
+
+/// Defines a target that hands its input to `$run`.
+#[macro_export]
+macro_rules! target {
+    ($run:expr) => {
+        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| $run(bytes));
+        libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+            $crate::mutate(data, size, max_size, seed)
+        });
+    };
+}
 
 fn options() -> ReadOptions {
     let budget = Budget::unlimited().with_timeout(Duration::from_secs(2));
@@ -30,10 +46,28 @@ pub fn model(name: &str, bytes: &[u8]) {
     }
 }
 
+/// Reads a file of formulas, and answers them on one small graph.
+pub fn formulas(bytes: &[u8]) {
+    let report = match joinwise_query::parse_file("formulas.ctl", bytes) {
+        Ok(queries) => {
+            let (graph, options) = (include_bytes!("../../tests/samples/tour.json"), options());
+            let model = joinwise_formats::read("tour.json", graph, &ReadOptions::default());
+            let model = model.into_iter().flatten().next().expect("it is valid");
+            joinwise_query::answer(model, &queries, Default::default(), &options.budget)
+        }
+        Err(error) => error.into_report("tour.json"),
+    };
+    print(&report);
+}
+
 /// The ladder's report, whose verdict the full search must not contradict.
 fn checked(model: &Arc<Model>, options: &ReadOptions) -> Report {
-    let [ladder, full] = [Strategy::Ladder, Strategy::FullSearch]
-        .map(|strategy| joinwise_analysis::check(model, strategy, options));
+    let [ladder, full] = [Strategy::Ladder, Strategy::FullSearch].map(|strategy| {
+        let report = joinwise_analysis::check(model, strategy, options);
+        let has_no_cause = report.verdict == Verdict::Unknown && report.limit.is_none();
+        assert!(!has_no_cause, "{}", report.findings[0].message);
+        report
+    });
     if ladder.verdict != Verdict::Unknown && full.verdict != Verdict::Unknown {
         assert_eq!(ladder.verdict, full.verdict);
     }
@@ -41,7 +75,7 @@ fn checked(model: &Arc<Model>, options: &ReadOptions) -> Report {
 }
 
 fn assert_export_reads_back(model: &Model) {
-    let text = export::pnml(model).text;
+    let text = export::pnml(model).expect("PNML holds every net").text;
     let reading = joinwise_formats::read("export.pnml", text.as_bytes(), &ReadOptions::default());
     match &reading[..] {
         [Ok(copy)] => assert_eq!(copy.net, model.net),
@@ -59,6 +93,6 @@ fn rejected(name: &str, rejection: Rejection) -> Report {
 }
 
 fn print(report: &Report) {
-    std::hint::black_box(joinwise_report::text::report(report));
-    std::hint::black_box(joinwise_report::json::report(report));
+    black_box(joinwise_report::text::report(report));
+    black_box(joinwise_report::json::report(report));
 }
