@@ -3,6 +3,7 @@
 //! A suite runs the real binary, and peers from `PATH`, and prints Markdown tables. It fails on a
 //! wrong answer, and only reports a missed target. Real models come from `JOINWISE_CORPUS`.
 
+mod draw;
 mod explore;
 mod harness;
 
@@ -13,6 +14,7 @@ use harness::Bench;
 type Suite = (&'static str, fn(&Bench) -> Result<()>);
 
 const SUITES: &[Suite] = &[
+    ("draw", draw::pages),
     ("explore", explore::against_spin),
     ("explore-large", explore::large),
 ];

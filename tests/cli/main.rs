@@ -8,6 +8,7 @@ mod explore;
 mod findings;
 mod folders;
 mod limits;
+mod pictures;
 mod query;
 mod reported;
 mod support;

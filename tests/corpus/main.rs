@@ -1,5 +1,6 @@
 //! Tests on real models, from the folder that `JOINWISE_CORPUS` names. Without it they are ignored.
 
+mod drawings;
 mod expected;
 mod nets;
 mod verdicts;
@@ -11,7 +12,7 @@ use libtest_mimic::{Arguments, Trial};
 /// A test's name, and its body, which is given the corpus folder.
 type Test = (&'static str, fn(&Path));
 
-const SUITES: &[&[Test]] = &[nets::TESTS, verdicts::TESTS];
+const SUITES: &[&[Test]] = &[drawings::TESTS, nets::TESTS, verdicts::TESTS];
 
 fn main() {
     let corpus = std::env::var_os("JOINWISE_CORPUS").map(PathBuf::from);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use joinwise_driver::{Analysis, Input};
 use joinwise_model::{Report, Verdict, wording};
 use joinwise_report::text::{self, Totals};
@@ -70,12 +70,12 @@ pub fn report(
 }
 
 fn picture(reports: &[Report]) -> anyhow::Result<String> {
-    let [report] = reports else {
-        bail!(
-            "--format svg draws one model, and there are {}; use --format html",
-            reports.len()
-        );
-    };
+    let worst = reports.iter().min_by_key(|report| report.verdict);
+    let report = worst.context("no model was found")?;
+    ensure!(
+        reports.iter().all(|other| other.file == report.file),
+        "--format svg draws one file; for several, use --format html"
+    );
     svg::report(report).with_context(|| {
         let cause = anstream::adapter::strip_str(&text::summary_line(report)).to_string();
         format!("there is nothing to draw: {}", wording::one_line(&cause))
