@@ -11,9 +11,10 @@ pub mod joins;
 mod probes;
 pub mod repair;
 mod rounds;
-mod solver;
 mod structure;
 mod walk;
+
+use joinwise_ladder::solver;
 
 pub use check::{Strategy, check};
 pub use explain::explain;

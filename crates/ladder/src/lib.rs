@@ -5,7 +5,8 @@
 mod free_choice;
 mod ladder;
 mod reduce;
-pub mod search;
+mod search;
+pub mod solver;
 mod witness;
 
 use joinwise_net::{Answer, Budget, Decision, Goal, Method, Net};

@@ -98,6 +98,54 @@ pub fn ring_of_locks(count: usize) -> (Net, Goal) {
     locks(count, &(0..count).map(branch).collect::<Vec<_>>())
 }
 
+/// A ring of locks in which each branch may choose to take none. The deadlock needs them all.
+pub fn ring_of_optional_locks(count: usize) -> (Net, Goal) {
+    workflow(|builder, source, sink| {
+        let locks: Vec<PlaceId> = (0..count).map(|_| builder.place()).collect();
+        let (mut heads, mut tails) = (locks.clone(), locks.clone());
+        for index in 0..count {
+            let (own, next) = (locks[index], locks[(index + 1) % count]);
+            let [head, eager, holding, working, tail] = [(); 5].map(|()| builder.place());
+            let mut options = [tail, eager];
+            options.rotate_left(index % 3 % 2);
+            for option in options {
+                builder.transition(Transition::between([head], [option]));
+            }
+            builder.transition(Transition::between([eager, own], [holding]));
+            builder.transition(Transition::between([holding, next], [working]));
+            builder.transition(Transition::between([working], [tail, own, next]));
+            heads.push(head);
+            tails.push(tail);
+        }
+        builder.transition(Transition::between([source], heads));
+        builder.transition(Transition::between(tails, [sink]));
+    })
+}
+
+/// Parallel branches that each repeat a choice of two tasks. Sound.
+pub fn parallel_loops(count: usize) -> (Net, Goal) {
+    workflow(|builder, source, sink| {
+        let (mut heads, mut tails) = (Vec::new(), Vec::new());
+        for _ in 0..count {
+            let [head, left, right, merged, tail] = [(); 5].map(|()| builder.place());
+            for (from, to) in [
+                (head, left),
+                (head, right),
+                (left, merged),
+                (right, merged),
+                (merged, head),
+                (merged, tail),
+            ] {
+                builder.transition(Transition::between([from], [to]));
+            }
+            heads.push(head);
+            tails.push(tail);
+        }
+        builder.transition(Transition::between([source], heads));
+        builder.transition(Transition::between(tails, [sink]));
+    })
+}
+
 /// A net with only input and output arcs as a `.tpn` file, with a token in its first place.
 pub fn to_tpn(net: &Net) -> String {
     let mut text = String::from("place p0 init 1;\n");

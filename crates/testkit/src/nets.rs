@@ -75,3 +75,73 @@ fn vary(goal: &mut Goal, places: &[PlaceId], rng: &mut Rng) {
             .collect();
     }
 }
+
+/// A few parallel state machines that meddle with each other: through shared places with every kind
+/// of arc, and through steps that abort some of them. Often sound, and often only just not.
+pub fn threads(seed: u64) -> (Net, Goal) {
+    let mut rng = Rng::with_seed(seed);
+    let mut builder = NetBuilder::default();
+    let [source, sink, shared @ ..] = [(); 4].map(|()| builder.place());
+    let threads: Vec<Vec<PlaceId>> = (0..rng.usize(2..5))
+        .map(|_| (0..rng.usize(2..5)).map(|_| builder.place()).collect())
+        .collect();
+    let lasts = || threads.iter().map(|thread| thread[thread.len() - 1]);
+    builder.transition(Transition::between(
+        [source],
+        threads.iter().map(|thread| thread[0]),
+    ));
+    let join = Transition::between(lasts(), [sink]);
+    builder.transition(join.resetting(shared.into_iter().filter(|_| rng.bool())));
+    let (all, meddling) = (threads.concat(), rng.u32(10..40));
+    for thread in &threads {
+        let detours = (0..rng.usize(..3)).map(|_| [(); 2].map(|()| rng.usize(..thread.len())));
+        let moves: Vec<_> = (1..thread.len())
+            .map(|to| [to - 1, to])
+            .chain(detours)
+            .collect();
+        for [from, to] in moves {
+            let arcs = Transition::between([thread[from]], [thread[to]]);
+            let common = [shared[rng.usize(..2)]];
+            let any = [if rng.bool() {
+                common[0]
+            } else {
+                all[rng.usize(..all.len())]
+            }];
+            let other = &threads[rng.usize(..threads.len())];
+            builder.transition(match rng.u32(..meddling) {
+                0 => arcs.giving(common),
+                1 => arcs.taking(common),
+                2 => arcs.reading(any),
+                3 => arcs.inhibited_by(any),
+                4 => arcs.resetting(any),
+                5 => arcs
+                    .resetting(other.clone())
+                    .giving(rng.choice(other.clone())),
+                6 => Transition::between([thread[from]], [sink]).resetting(all.clone()),
+                7 if rng.u32(..3) == 0 => arcs.giving([if rng.bool() { any[0] } else { sink }]),
+                8 if rng.u32(..3) == 0 => Transition::between([thread[from]], []),
+                _ => arcs,
+            });
+        }
+    }
+    let net = builder.build();
+    let mut goal = Goal::workflow(&net, source, sink);
+    if rng.bool() {
+        goal.must_fire.clear();
+    }
+    goal.safe.extend(
+        net.places()
+            .map(PlaceId::index)
+            .filter(|_| rng.u32(..3) > 0),
+    );
+    if rng.u32(..3) > 0 {
+        let mut places = FixedBitSet::with_capacity(net.place_count());
+        places.extend([sink, shared[0], shared[1]].map(PlaceId::index));
+        let must_be_dead = rng.bool();
+        goal.completion = Completion::Resting {
+            places,
+            must_be_dead,
+        };
+    }
+    (net, goal)
+}

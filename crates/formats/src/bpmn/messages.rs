@@ -3,6 +3,7 @@
 use joinwise_model::{Connector, ElementId, LinkStyle, Trigger};
 
 use super::diagram::Diagram;
+use super::table::Exchange::{Receive, Send};
 use crate::control::{NodeId, ScopeId};
 
 /// A message flow between two modelled nodes.
@@ -24,13 +25,13 @@ pub(super) struct Mailbox {
 impl Diagram<'_> {
     pub(super) fn add_messages(&mut self) {
         let table = self.table;
-        let party = |diagram: &Self, end: ElementId| {
-            diagram.node_of[end.index()].filter(|_| table.can_exchange_messages(end))
+        let party = |diagram: &Self, end: ElementId, exchange| {
+            diagram.node_of[end.index()].filter(|_| table.can(end, exchange))
         };
         let mut open = table.fed_from_nowhere.clone();
         let flows = table.elements.links();
         for (flow, link) in flows.filter(|(_, link)| link.style == LinkStyle::Message) {
-            match (party(self, link.from), party(self, link.to)) {
+            match (party(self, link.from, Send), party(self, link.to, Receive)) {
                 (Some(from), Some(to)) if !self.per_process => {
                     self.nodes[from].mailbox.outgoing.push(self.messages.len());
                     self.nodes[to].mailbox.incoming.push(self.messages.len());
@@ -40,7 +41,7 @@ impl Diagram<'_> {
             }
         }
         for receiver in open {
-            if let Some(node) = party(self, receiver) {
+            if let Some(node) = party(self, receiver, Receive) {
                 self.nodes[node].mailbox.is_open = true;
             }
         }

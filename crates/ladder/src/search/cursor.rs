@@ -87,10 +87,6 @@ impl<'a> Cursor<'a> {
         &self.marked
     }
 
-    pub fn total(&self) -> u64 {
-        self.total
-    }
-
     pub fn enabled(&self) -> &[TransitionId] {
         &self.enabled
     }
@@ -103,6 +99,15 @@ impl<'a> Cursor<'a> {
     /// Includes every transition that the last step enabled.
     pub fn newly_enabled(&self) -> &[TransitionId] {
         &self.newly_enabled
+    }
+
+    /// How many of its guards fail.
+    pub fn unmet(&self, transition: TransitionId) -> u32 {
+        self.unmet[transition.index()]
+    }
+
+    pub fn add_work(&mut self, steps: usize) {
+        self.work += steps;
     }
 
     /// The steps spent since this was last asked.

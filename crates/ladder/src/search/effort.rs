@@ -27,6 +27,10 @@ impl<'a> Effort<'a> {
         self.budget
     }
 
+    pub fn left(&self) -> u64 {
+        self.allowed.saturating_sub(self.spent)
+    }
+
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Limit> {
         self.spent += steps as u64;

@@ -1,40 +1,146 @@
 //! The rungs that look at markings, for what reductions and structure leave open.
-#![allow(dead_code)]
+//!
+//! Nobody knows beforehand which of them suits a net, so they take turns, with ever more effort.
 
 mod cursor;
 mod effort;
+mod guided;
 mod outlook;
 mod problem;
+mod ranks;
 mod rules;
 mod runs;
+mod stubborn;
+#[cfg(test)]
+mod tests;
 
-use joinwise_net::{Answer, Budget, Decision, Goal, Limit, Method, Net};
+use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
 
 use self::effort::Effort;
 use self::problem::Problem;
 use self::runs::Runs;
+use self::stubborn::Stubborn;
+use crate::ladder::at_once;
+
+/// The effort of the first round, in passes over the net.
+const FIRST_PASSES: u64 = 32;
+const GROWTH: u64 = 4;
+/// After so many rounds, or with so many steps a round, only the complete searches go on.
+const REFUTING_ROUNDS: u32 = 6;
+const MOST_REFUTING_STEPS: u64 = 1 << 27;
 
 /// Decides any net and goal, or reaches a limit.
 pub fn decide(net: &Net, goal: &Goal, budget: &Budget) -> Decision {
     let problem = Problem::new(net, goal);
-    let mut runs = Runs::new(&problem);
-    let mut steps = 32 * problem.rules.size() as u64;
-    for _ in 0..4 {
-        if goal.starts.is_empty() {
-            break;
+    let mut turns = Turns {
+        net,
+        problem: &problem,
+        budget,
+        runs: Runs::new(&problem),
+        stubborn: Some(Stubborn::new(&problem)),
+        exhausted: None,
+        steps: FIRST_PASSES * problem.rules.size().max(1) as u64,
+        round: 0,
+    };
+    loop {
+        match turns.round() {
+            Ok(Some(decision)) => return decision,
+            Ok(None) => {}
+            Err(limit) => return at_once(Answer::Unknown(limit), Method::StateSpace),
         }
-        if let Ok(fault) = runs.refute(&mut Effort::new(steps, budget)) {
-            return Decision {
-                answer: Answer::Unsound(fault),
-                method: Method::RandomRuns,
-                states: 0,
-            };
-        }
-        let decision = joinwise_engine::decide(net, goal, &budget.capped(steps / 16));
-        if decision.answer != Answer::Unknown(Limit::States) {
-            return decision;
-        }
-        steps *= 8;
     }
-    joinwise_engine::decide(net, goal, budget)
+}
+
+struct Turns<'a> {
+    net: &'a Net,
+    problem: &'a Problem<'a>,
+    budget: &'a Budget,
+    runs: Runs<'a>,
+    /// `None` once it has given up.
+    stubborn: Option<Stubborn<'a>>,
+    /// What the full search said when it ran out of room.
+    exhausted: Option<Decision>,
+    steps: u64,
+    round: u32,
+}
+
+impl Turns<'_> {
+    fn round(&mut self) -> Result<Option<Decision>, Limit> {
+        let is_refuting = self.round < REFUTING_ROUNDS
+            && (self.round == 0 || self.steps <= MOST_REFUTING_STEPS)
+            && !self.problem.goal.starts.is_empty();
+        let mut decision = None;
+        if is_refuting {
+            let fault = self.runs.refute(&mut Effort::new(self.steps, self.budget));
+            decision = refutation(fault.map(Some), Method::RandomRuns)?;
+        }
+        if decision.is_none() {
+            decision = self.search_fully(!is_refuting && self.stubborn.is_none());
+        }
+        if decision.is_none() {
+            decision = self.search_stubbornly()?;
+        }
+        if decision.is_none() && is_refuting && self.round > 0 {
+            let mut effort = Effort::new(self.steps, self.budget);
+            let fault = guided::refute(self.problem, &mut self.runs, &mut effort);
+            decision = refutation(fault, Method::GuidedSearch)?;
+        }
+        self.steps = self.steps.saturating_mul(GROWTH);
+        self.round += 1;
+        Ok(decision.or_else(|| self.exhausted.take_if(|_| self.stubborn.is_none())))
+    }
+
+    fn search_fully(&mut self, is_last_resort: bool) -> Option<Decision> {
+        if self.exhausted.is_some() {
+            return None;
+        }
+        // The engine tests a transition in a fraction of a step.
+        let share = (self.steps / (self.net.transition_count() as u64 + 16)).saturating_mul(4);
+        let states = if is_last_resort { u64::MAX } else { share };
+        let decision =
+            joinwise_engine::decide(self.net, self.problem.goal, &self.budget.capped(states));
+        match decision.answer {
+            Answer::Unknown(Limit::States) if states < self.budget.max_states() => {}
+            Answer::Unknown(Limit::States | Limit::Memory) => self.exhausted = Some(decision),
+            _ => return Some(decision),
+        }
+        None
+    }
+
+    fn search_stubbornly(&mut self) -> Result<Option<Decision>, Limit> {
+        let Some(search) = &mut self.stubborn else {
+            return Ok(None);
+        };
+        let mut effort = Effort::new(self.steps.saturating_mul(4), self.budget);
+        let goes_on = match search.resume(&mut effort) {
+            Ok(Ok(answer)) => {
+                let (method, states) = (Method::StubbornSets, search.states());
+                return Ok(Some(Decision {
+                    answer,
+                    method,
+                    states,
+                }));
+            }
+            Err(Limit::States) => {
+                search.states() <= self.budget.max_states()
+                    && (self.round < 2 || search.is_paying_off())
+            }
+            Ok(Err(stubborn::Pass)) | Err(Limit::Memory | Limit::Tokens) => false,
+            Err(limit) => return Err(limit),
+        };
+        self.stubborn.take_if(|_| !goes_on);
+        Ok(None)
+    }
+}
+
+/// A rung that only refutes has nothing to say when its effort or its room runs out.
+fn refutation(
+    outcome: Result<Option<Fault>, Limit>,
+    method: Method,
+) -> Result<Option<Decision>, Limit> {
+    match outcome {
+        Ok(fault) => Ok(fault.map(|fault| at_once(Answer::Unsound(fault), method))),
+        Err(Limit::States | Limit::Memory | Limit::Tokens) => Ok(None),
+        Err(limit) => Err(limit),
+    }
 }

@@ -12,7 +12,7 @@ use super::problem::Problem;
 use super::rules::Rules;
 
 /// Includes every transition that can fire in some run from `marking`.
-pub(super) fn may_fire(rules: &Rules, marking: &Marking) -> FixedBitSet {
+fn may_fire(rules: &Rules, marking: &Marking) -> FixedBitSet {
     let failing = |transition: TransitionId| {
         let guards = rules[transition].guards.iter();
         guards.filter(|it| !it.admits(marking[it.place])).count()
@@ -25,17 +25,10 @@ pub(super) fn may_fire(rules: &Rules, marking: &Marking) -> FixedBitSet {
     let mut moved = FixedBitSet::with_capacity(2 * rules.place_count());
     while let Some(transition) = pending.pop() {
         firing.insert(transition.index());
-        let rule = &rules[transition];
-        let rises = rule.raised().map(|place| (place, true));
-        for (place, is_up) in rises.chain(rule.lowered().map(|place| (place, false))) {
-            if moved.put(2 * place.index() + usize::from(is_up)) {
-                continue;
-            }
-            for &(waiting, guard) in &rules[place].guards {
-                if !guard.admits(marking[place]) && (marking[place] < guard.least) == is_up {
-                    unmet[waiting.index()] -= 1;
-                    pending.extend((unmet[waiting.index()] == 0).then_some(waiting));
-                }
+        for movement in rules[transition].movements().filter(|&it| !moved.put(it)) {
+            for waiting in rules.helped_by(movement, marking) {
+                unmet[waiting.index()] -= 1;
+                pending.extend((unmet[waiting.index()] == 0).then_some(waiting));
             }
         }
     }

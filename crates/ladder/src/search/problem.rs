@@ -44,6 +44,19 @@ impl<'a> Problem<'a> {
         )
     }
 
+    /// Whether it is plain to see that no final marking enables a transition.
+    pub fn finals_are_dead(&self) -> bool {
+        let mut rules = self.rules.transitions().map(|step| &self.rules[step]);
+        rules.all(|rule| match self.finals() {
+            Some(finals) => {
+                (finals.iter()).all(|end| rule.guards.iter().any(|it| !it.admits(end[it.place])))
+            }
+            None => rule
+                .needed()
+                .any(|place| !self.resting.contains(place.index())),
+        })
+    }
+
     /// The groups that must fire and have no transition in `firing`.
     pub fn groups_outside(&self, firing: &FixedBitSet) -> Vec<usize> {
         let fires = |step: &TransitionId| firing.contains(step.index());

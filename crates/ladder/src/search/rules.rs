@@ -5,7 +5,7 @@
 
 use std::ops::Index;
 
-use joinwise_net::{Net, PlaceId, Tokens, Transition, TransitionId};
+use joinwise_net::{Marking, Net, PlaceId, Tokens, Transition, TransitionId};
 
 /// The place must hold from `least` to `most` tokens. The range may be empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +108,12 @@ impl Rule {
         lowering.map(|effect| effect.place)
     }
 
+    /// The ways in which it may move a count: twice the place's index, plus one for upwards.
+    pub fn movements(&self) -> impl Iterator<Item = usize> + '_ {
+        let falls = self.lowered().map(|place| 2 * place.index());
+        falls.chain(self.raised().map(|place| 2 * place.index() + 1))
+    }
+
     /// The range that `place` must lie in, which may be all counts.
     pub fn guard_on(&self, place: PlaceId) -> Guard {
         let found = self.guards.binary_search_by_key(&place, |it| it.place);
@@ -160,6 +166,8 @@ pub(super) struct Uses {
     pub guards: Vec<(TransitionId, Guard)>,
     pub raisers: Vec<TransitionId>,
     pub lowerers: Vec<TransitionId>,
+    /// Those of the lowerers that overwrite the count.
+    pub setters: Vec<TransitionId>,
 }
 
 /// A whole net, indexed by transition and by place.
@@ -186,6 +194,13 @@ impl Rules {
             for place in rule.lowered() {
                 uses[place.index()].lowerers.push(transition);
             }
+            for effect in rule
+                .effects
+                .iter()
+                .filter(|it| matches!(it.change, Change::Set(_)))
+            {
+                uses[effect.place.index()].setters.push(transition);
+            }
         }
         let size = uses.len() + rules.iter().map(Rule::size).sum::<usize>();
         Self { rules, uses, size }
@@ -210,6 +225,21 @@ impl Rules {
 
     pub fn transitions(&self) -> impl Iterator<Item = TransitionId> + use<> {
         (0..self.rules.len()).map(TransitionId::new)
+    }
+
+    /// The transitions with a guard that fails in `marking`, and that a [movement](Rule::movements)
+    /// may make hold.
+    pub fn helped_by(
+        &self,
+        movement: usize,
+        marking: &Marking,
+    ) -> impl Iterator<Item = TransitionId> {
+        let (place, is_up) = (PlaceId::new(movement / 2), movement % 2 == 1);
+        let tokens = marking[place];
+        let is_helped =
+            move |guard: Guard| !guard.admits(tokens) && (tokens < guard.least) == is_up;
+        (self[place].guards.iter())
+            .filter_map(move |&(waiting, guard)| is_helped(guard).then_some(waiting))
     }
 
     /// The transitions that may move `tokens` towards the range of `guard`.

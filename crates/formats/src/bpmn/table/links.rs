@@ -2,7 +2,7 @@
 
 use joinwise_model::{Connector, ElementId, Finding, Invalid, Kind, Link, LinkStyle, Shape};
 
-use super::Table;
+use super::{Exchange, Table};
 use crate::bpmn::kinds::attribute;
 use crate::xml::Node;
 
@@ -59,8 +59,11 @@ impl<'a> Table<'a> {
         };
         let style = LinkStyle::Message;
         let link = self.add_link(flow, "message flow", Link { from, to, style });
-        for (end, verb) in [(from, "send"), (to, "receive")] {
-            if self.elements[end].routing.is_some() && !self.can_exchange_messages(end) {
+        for (end, exchange, verb) in [
+            (from, Exchange::Send, "send"),
+            (to, Exchange::Receive, "receive"),
+        ] {
+            if self.elements[end].routing.is_some() && !self.can(end, exchange) {
                 let message = format!(
                     "{} cannot {verb} a message, so its message flow counts as one at the pool's border",
                     self.describe(end)

@@ -13,6 +13,12 @@ use crate::bpmn::kinds::{self, Definition, attribute, flag, local};
 use crate::limits;
 use crate::xml::Node;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Exchange {
+    Send,
+    Receive,
+}
+
 pub(super) struct Table<'a> {
     source: &'a Source,
     /// A pool or subprocess comes before what is in it.
@@ -83,8 +89,12 @@ impl<'a> Table<'a> {
         (self.definitions[event.index()].iter()).any(|it| it.trigger == trigger)
     }
 
-    pub fn can_exchange_messages(&self, node: ElementId) -> bool {
-        kinds::is_activity(&self.elements[node].shape) || self.has(node, Trigger::Message)
+    /// An activity sends and receives. A message event sends if it throws, and receives if it catches.
+    pub fn can(&self, node: ElementId, exchange: Exchange) -> bool {
+        let shape = &self.elements[node].shape;
+        kinds::is_activity(shape)
+            || (self.has(node, Trigger::Message)
+                && kinds::is_throw(shape) == (exchange == Exchange::Send))
     }
 
     pub fn describe(&self, element: ElementId) -> String {

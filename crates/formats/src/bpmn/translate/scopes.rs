@@ -75,10 +75,18 @@ impl Translator<'_> {
             true => resting,
             false => combined(&resting, &self.receipts(start)),
         };
+        // A process that consists of event subprocesses alone never holds a token, so it never runs.
+        let is_hollow = self.diagram.nodes[start].is_opening
+            && self.diagram.wiring.nodes[start].outgoing.is_empty();
+        let side_doors = if is_hollow {
+            Vec::new()
+        } else {
+            self.side_doors(scope)
+        };
         entries.extend(self.diagram.is_spontaneous(start).then(|| take(starting)));
         combined(
             &entries,
-            &[Transition::between([], self.side_doors(scope)).giving(active)],
+            &[Transition::between([], side_doors).giving(active)],
         )
     }
 

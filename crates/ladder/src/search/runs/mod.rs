@@ -2,7 +2,6 @@
 //! space, and they show which transitions can fire. They never prove a net sound.
 
 mod pump;
-mod ranks;
 mod schedule;
 
 use fastrand::Rng;
@@ -13,8 +12,8 @@ use self::pump::Pump;
 use self::schedule::{Policy, Schedule};
 use super::cursor::Cursor;
 use super::effort::Effort;
-use super::outlook;
 use super::problem::Problem;
+use super::{outlook, ranks};
 
 const SEED: u64 = 0x6a6f_696e;
 
@@ -28,7 +27,7 @@ pub(super) struct Runs<'a> {
     count: usize,
     longest: usize,
     /// The transitions that some run has fired.
-    pub fired: FixedBitSet,
+    fired: FixedBitSet,
 }
 
 impl<'a> Runs<'a> {
@@ -55,6 +54,26 @@ impl<'a> Runs<'a> {
         outcome
     }
 
+    /// A run from `start` that prefers the `favoured` transitions. Those that it fires are struck out.
+    pub fn follow(
+        &mut self,
+        start: usize,
+        favoured: &mut FixedBitSet,
+        effort: &mut Effort,
+    ) -> Result<Option<Fault>, Limit> {
+        let rules = &self.problem.rules;
+        effort.spend(rules.size())?;
+        let ranks: Vec<u32> = rules
+            .transitions()
+            .map(|step| u32::from(!favoured.contains(step.index())))
+            .collect();
+        let earlier = std::mem::replace(&mut self.fired, FixedBitSet::with_capacity(ranks.len()));
+        let outcome = self.run(start, Policy::Ranked(&ranks), effort);
+        favoured.difference_with(&self.fired);
+        self.fired.union_with(&earlier);
+        outcome
+    }
+
     fn take_turn(&mut self, effort: &mut Effort) -> Result<Option<Fault>, Limit> {
         let Problem { goal, rules, .. } = self.problem;
         effort.spend(rules.size())?;
@@ -65,7 +84,7 @@ impl<'a> Runs<'a> {
         let policy = match turn {
             0 => Policy::OldestFirst,
             1 => {
-                ranks = ranks::upstream_first(rules, &goal.starts[start], &mut self.rng);
+                ranks = ranks::upstream_first(rules, &goal.starts[start..=start], &mut self.rng);
                 Policy::Ranked(&ranks)
             }
             2 => Policy::NewestFirst,

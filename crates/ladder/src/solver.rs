@@ -1,5 +1,8 @@
 //! Gates over an incremental SAT solver that stops when the budget does.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use joinwise_net::{Budget, Limit};
 use rustsat::encodings::am1::{Encode, Ladder, Pairwise};
 use rustsat::encodings::card::{BoundBoth, BoundLower, BoundUpper, Totalizer};
@@ -14,22 +17,30 @@ const TOTALIZER_BYTES: usize = 256;
 /// Up to this many literals, a clause for each pair is no more than a ladder has.
 const PAIRWISE_UP_TO: usize = 6;
 
-pub(crate) struct Solver {
+pub struct Solver {
     sat: BasicSolver,
     variables: BasicVarManager,
     /// The clauses that the solver has not yet seen.
     pending: Cnf,
     budget: Budget,
+    patience: Rc<Cell<u64>>,
     pub truth: Lit,
 }
 
 impl Solver {
     pub fn new(budget: &Budget) -> Self {
+        Self::with_patience(budget, u64::MAX)
+    }
+
+    /// Gives up with [`Limit::States`] after about this many decisions in all.
+    pub fn with_patience(budget: &Budget, decisions: u64) -> Self {
         let mut sat = BasicSolver::default();
-        let watched = budget.clone();
-        sat.batsat_mut()
-            .cb_mut()
-            .set_stop(move || watched.check().is_err());
+        let patience = Rc::new(Cell::new(decisions));
+        let (watched, left) = (budget.clone(), Rc::clone(&patience));
+        sat.batsat_mut().cb_mut().set_stop(move || {
+            left.set(left.get().saturating_sub(1));
+            left.get() == 0 || watched.check().is_err()
+        });
         let mut variables = BasicVarManager::default();
         let truth = variables.new_lit();
         let mut pending = Cnf::new();
@@ -39,6 +50,7 @@ impl Solver {
             variables,
             pending,
             budget: budget.clone(),
+            patience,
             truth,
         }
     }
@@ -152,6 +164,7 @@ impl Solver {
         match self.sat.solve_assumps(assumptions) {
             Ok(SolverResult::Sat) => Ok(true),
             Ok(SolverResult::Unsat) => Ok(false),
+            _ if self.patience.get() == 0 => Err(Limit::States),
             // Memory is the one limit that can have passed by the time it is asked for again.
             _ => Err(self.budget.check().err().unwrap_or(Limit::Memory)),
         }

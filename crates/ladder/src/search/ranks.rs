@@ -1,4 +1,4 @@
-//! Tables for [`Policy::Ranked`](super::schedule::Policy::Ranked).
+//! Orders of the transitions, as tables that give each a rank.
 
 use std::collections::VecDeque;
 
@@ -6,11 +6,11 @@ use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 use joinwise_net::{Marking, PlaceId, TransitionId};
 
-use crate::search::rules::Rules;
+use super::rules::Rules;
 
 /// Upstream steps first, which starves the finishing ones: a token waits at each merge for any
 /// other that is on its way there. The order is a reverse postorder, different on each call.
-pub(super) fn upstream_first(rules: &Rules, start: &Marking, rng: &mut Rng) -> Vec<u32> {
+pub(super) fn upstream_first(rules: &Rules, starts: &[Marking], rng: &mut Rng) -> Vec<u32> {
     enum Visit {
         Enter(TransitionId),
         Leave(TransitionId),
@@ -24,7 +24,11 @@ pub(super) fn upstream_first(rules: &Rules, start: &Marking, rng: &mut Rng) -> V
         let needing = guards.iter().filter(|(_, guard)| guard.least > 0);
         needing.map(|&(transition, _)| Visit::Enter(transition))
     };
-    let mut stack: Vec<Visit> = start.marked().flat_map(|(place, _)| users(place)).collect();
+    let mut stack: Vec<Visit> = starts
+        .iter()
+        .flat_map(Marking::marked)
+        .flat_map(|(place, _)| users(place))
+        .collect();
     while let Some(visit) = stack.pop() {
         match visit {
             Visit::Enter(transition) if !entered.put(transition.index()) => {
