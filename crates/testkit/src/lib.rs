@@ -2,6 +2,7 @@
 
 pub mod blocks;
 pub mod charts;
+pub mod collaborations;
 pub mod edits;
 pub mod families;
 pub mod naive;

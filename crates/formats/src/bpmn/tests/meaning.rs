@@ -1,0 +1,142 @@
+//! The rules that the token game does not draw.
+
+use super::{process, read, scope, verdict};
+
+const BASE: &str = "<startEvent id='s'/><task id='a'/><endEvent id='e'/>";
+
+fn assumed(body: &str, words: &str) -> Vec<String> {
+    let model = read(body);
+    let matching = model
+        .assumptions
+        .iter()
+        .filter(|it| it.message.contains(words));
+    let elements = matching.flat_map(|it| &it.elements);
+    elements.map(|&it| model.elements[it].id.clone()).collect()
+}
+
+#[test]
+fn compensation_handlers_do_not_run_and_are_not_dead() {
+    let boundary =
+        "<boundaryEvent id='b' attachedToRef='a'><compensateEventDefinition/></boundaryEvent>";
+    let inside = "<startEvent id='c'><compensateEventDefinition/></startEvent><task id='undo'/>";
+    for handler in [
+        format!("{boundary}<task id='undo' isForCompensation='true'/>"),
+        format!("{boundary}<task id='undo'/><association sourceRef='b' targetRef='undo'/>"),
+        format!(
+            "<subProcess id='h' triggeredByEvent='true'>{}</subProcess>",
+            scope(inside, "c>undo")
+        ),
+    ] {
+        let body = process(&format!("{BASE}{handler}"), "s>a>e");
+        assert_eq!(verdict(&read(&body)), "sound", "{handler}");
+        assert!(
+            assumed(&body, "compensation").contains(&"undo".to_owned()),
+            "{handler}"
+        );
+    }
+    let unmarked = process(&format!("{BASE}{boundary}<task id='undo'/>"), "s>a>e");
+    assert_eq!(verdict(&read(&unmarked)), "undo");
+}
+
+#[test]
+fn the_contents_of_an_ad_hoc_subprocess_are_not_checked() {
+    let stuck = scope(
+        "<exclusiveGateway id='x'/><parallelGateway id='j'/><task id='t'/>",
+        "x>j x>t>j",
+    );
+    let within = |tag| process(&format!("{BASE}<{tag} id='h'>{stuck}</{tag}>"), "s>a>h>e");
+    assert_eq!(verdict(&read(&within("adHocSubProcess"))), "sound");
+    assert_eq!(assumed(&within("adHocSubProcess"), "ad-hoc"), ["h"]);
+    assert_eq!(verdict(&read(&within("transaction"))), "stuck");
+}
+
+#[test]
+fn a_complex_gateway_acts_as_an_inclusive_one() {
+    let nodes = format!("{BASE}<complexGateway id='x'/><task id='b'/><complexGateway id='j'/>");
+    let body = process(&nodes, "s>x>a>j>e x>b>j");
+    assert_eq!(verdict(&read(&body)), "sound");
+    assert_eq!(assumed(&body, "complex"), ["x", "j"]);
+}
+
+#[test]
+fn a_link_goes_by_the_name_of_its_definition_or_else_of_its_event() {
+    let linked = |throw: &str, catch: &str| {
+        let nodes = format!(
+            "{BASE}<intermediateThrowEvent id='t' name='A'><linkEventDefinition name='{throw}'/></intermediateThrowEvent>\
+             <intermediateCatchEvent id='c' name='A'><linkEventDefinition name='{catch}'/></intermediateCatchEvent>"
+        );
+        verdict(&read(&process(&nodes, "s>t c>a>e")))
+    };
+    assert_eq!(
+        [linked("B", "B"), linked("", ""), linked("A", "")],
+        ["sound"; 3]
+    );
+    assert_eq!(linked("B", "C"), "a");
+}
+
+#[test]
+fn a_cancel_end_goes_to_the_boundary_of_its_transaction() {
+    let nodes = "<parallelGateway id='f'/><exclusiveGateway id='x'/><parallelGateway id='j'/>\
+        <endEvent id='cancel'><cancelEventDefinition/></endEvent>";
+    let transaction = format!(
+        "<transaction id='t'>{}</transaction>",
+        scope(nodes, "f>x>j f>j x>cancel")
+    );
+    let boundary =
+        "<boundaryEvent id='b' attachedToRef='t'><cancelEventDefinition/></boundaryEvent>";
+    let caught = process(&format!("{BASE}{transaction}{boundary}"), "s>t>e b>a");
+    assert_eq!(verdict(&read(&caught)), "sound");
+    assert_eq!(
+        verdict(&read(&process(&format!("{BASE}{transaction}"), "s>t>a>e"))),
+        "stuck"
+    );
+}
+
+#[test]
+fn a_catch_with_several_definitions_occurs_on_any_one() {
+    let waiting_for = |definitions: &str| {
+        let sender = process(
+            "<startEvent id='s2'/><exclusiveGateway id='x'/><task id='send'/><endEvent id='e2'/>",
+            "s2>x>send x>e2",
+        );
+        let receiver = process(
+            &format!("{BASE}<intermediateCatchEvent id='c'>{definitions}</intermediateCatchEvent>"),
+            "s>c>a>e",
+        );
+        let shared = "<messageEventDefinition id='shared'/><collaboration><messageFlow sourceRef='send' targetRef='c'/></collaboration>";
+        verdict(&read(&format!("{shared}{sender}{receiver}")))
+    };
+    assert_eq!(waiting_for("<messageEventDefinition/>"), "stuck");
+    assert_eq!(
+        waiting_for("<eventDefinitionRef>shared</eventDefinitionRef>"),
+        "stuck"
+    );
+    assert_eq!(
+        waiting_for("<messageEventDefinition/><timerEventDefinition/>"),
+        "sound"
+    );
+    assert_eq!(waiting_for("<signalEventDefinition/>"), "sound");
+}
+
+#[test]
+fn a_process_of_event_subprocesses_alone_never_runs() {
+    let inside = "<startEvent id='t'><timerEventDefinition/></startEvent>";
+    let body = process(
+        &format!("<subProcess id='h' triggeredByEvent='true'>{inside}</subProcess>"),
+        "",
+    );
+    assert_eq!(verdict(&read(&body)), "h");
+}
+
+#[test]
+fn well_nested_models_need_no_special_arcs() {
+    let inner = scope(
+        "<startEvent id='s2'/><inclusiveGateway id='o'/><task id='b'/><task id='c'/><inclusiveGateway id='j'/>\
+        <endEvent id='e2'><terminateEventDefinition/></endEvent>",
+        "s2>o>b>j>e2 o>c>j",
+    );
+    let nodes = format!(
+        "{BASE}<subProcess id='h'>{inner}</subProcess><boundaryEvent id='t' attachedToRef='a'/>"
+    );
+    assert!(read(&process(&nodes, "s>a>h>e t>h")).net.is_plain());
+}
