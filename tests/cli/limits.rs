@@ -1,4 +1,4 @@
-//! Time, memory, size and Ctrl-C. How closely the limits hold is measured in the benchmarks.
+//! Time, memory and Ctrl-C. How closely the limits hold is measured in the benchmarks.
 
 use serde_json::{Value, json};
 
@@ -53,15 +53,18 @@ fn a_model_that_takes_all_memory_costs_its_neighbours_nothing() {
 }
 
 #[test]
-fn a_file_past_the_size_limit_is_invalid_unread() {
-    let folder = Folder::with(&[]);
-    std::fs::File::create(folder.path().join("big.pnml"))
-        .unwrap()
-        .set_len((256 << 20) + 1)
-        .unwrap();
-    let outcome = folder.joinwise("check big.pnml --memory 32M");
-    assert_eq!(outcome.code, 2);
-    assert!(outcome.stdout.contains("256 MiB"));
+fn a_file_of_many_small_models_is_held_to_the_memory_limit() {
+    let net = "<net><place id='i'/><place id='o'/><transition id='t'/></net>";
+    let nets = format!("<pnml>{}</pnml>", net.repeat(30_000));
+    let folder = Folder::with(&[("nets.pnml", &nets), ("small.tpn", SOUND_NET)]);
+    let reports = folder
+        .joinwise("check . --memory 48M --format json")
+        .reports();
+    assert_unknown(&reports[0], "--memory");
+    assert_eq!(
+        (reports.len(), &reports[1]["verdict"]),
+        (2, &json!("sound"))
+    );
 }
 
 #[test]
@@ -83,16 +86,24 @@ fn input_that_never_ends_meets_the_timeout() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_default_memory_limit_heeds_ulimit() {
+fn a_ulimit_is_heeded_however_many_threads_are_asked_for() {
     use crate::support::{BINARY, Outcome};
     let folder = huge_and_small();
-    let mut shell = std::process::Command::new("sh");
-    let script =
-        r#"ulimit -v 500000; exec "$0" check --no-reduce huge.tpn --threads 2 --format json"#;
-    shell
-        .current_dir(folder.path())
-        .args(["-c", script, BINARY]);
-    assert_unknown(&Outcome::of(shell, "").report(), "--memory");
+    let arguments = format!(
+        "huge.tpn{} --no-reduce --threads 64",
+        " small.tpn".repeat(64)
+    );
+    for ulimit in ["-v 400000", "-d 200000"] {
+        let mut shell = std::process::Command::new("sh");
+        let script = format!(r#"ulimit {ulimit}; exec "$0" check {arguments} --format json"#);
+        shell
+            .current_dir(folder.path())
+            .args(["-c", &script, BINARY]);
+        let reports = Outcome::of(shell, "").reports();
+        assert_unknown(&reports[0], "--memory");
+        let sound = reports.iter().filter(|report| report["verdict"] == "sound");
+        assert_eq!(sound.count(), 64, "{ulimit}");
+    }
 }
 
 #[cfg(unix)]

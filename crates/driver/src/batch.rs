@@ -12,6 +12,7 @@ use joinwise_net::Limit;
 use crate::input::Input;
 use crate::job::{Analysis, Settings};
 use crate::lane::Lane;
+use crate::memory;
 
 /// How far a batch got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +30,8 @@ pub fn run(
 ) -> Batch {
     let threads = settings
         .threads
-        .unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+        .unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get))
+        .min(memory::most_threads());
     let queue = Queue {
         inputs,
         settings: Arc::new(settings),
@@ -74,6 +76,7 @@ struct Queue<'a> {
 impl Queue<'_> {
     fn work(&self, done: &mpsc::Sender<(usize, Vec<Report>)>) {
         let mut lane = Lane::new(&self.settings, self.analysis, self.threads / self.lanes);
+        lane.watches_memory = self.inputs.len() == 1;
         while !self.settings.progress.interrupted.load(Relaxed) {
             let index = self.next.fetch_add(1, Relaxed);
             let Some(input) = self.inputs.get(index) else {

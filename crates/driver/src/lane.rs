@@ -1,4 +1,4 @@
-//! Works on one file at a time, on threads of its own, and watches the clock.
+//! Works on one file at a time, on threads of its own, and watches its limits.
 //!
 //! Analyses stop themselves at their limits. The watch is for what cannot: a read from a pipe that
 //! stays silent, a call into a library, or freeing gigabytes.
@@ -14,12 +14,13 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::input::Input;
 use crate::job::{self, Analysis, Settings};
+use crate::memory;
 
 /// Readers recurse once for each level of nesting. Only the pages that are touched take memory.
 const STACK_BYTES: usize = 32 << 20;
 /// How long an analysis has, past its limit, to report what it knows.
 const GRACE: Duration = Duration::from_millis(300);
-const WATCH_INTERVAL: Duration = Duration::from_millis(25);
+const WATCH_INTERVAL: Duration = Duration::from_millis(5);
 
 pub(crate) struct Lane<'a> {
     settings: &'a Arc<Settings>,
@@ -27,6 +28,8 @@ pub(crate) struct Lane<'a> {
     threads: usize,
     /// A pool for each lane, so that no thread that one model waits for is stolen by another.
     pool: Option<ThreadPool>,
+    /// A job that is given up keeps its memory, so that only helps where no other job follows.
+    pub watches_memory: bool,
 }
 
 impl<'a> Lane<'a> {
@@ -36,6 +39,7 @@ impl<'a> Lane<'a> {
             analysis,
             threads,
             pool: None,
+            watches_memory: false,
         }
     }
 
@@ -91,6 +95,10 @@ impl<'a> Lane<'a> {
             }
             if started.elapsed().saturating_sub(GRACE) > self.settings.timeout {
                 return Err(Limit::Time);
+            }
+            let ceiling = self.settings.memory_ceiling;
+            if self.watches_memory && memory::resident() > ceiling.saturating_add(ceiling / 8) {
+                return Err(Limit::Memory);
             }
             if self.settings.progress.interrupted.load(Relaxed)
                 && interrupted_at.get_or_insert_with(Instant::now).elapsed() > GRACE

@@ -1,4 +1,4 @@
-//! How much memory a run may take when the user names no limit.
+//! How much memory a run may take when the user names no limit, and how many threads fit.
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -7,12 +7,22 @@ const ASSUMED_AVAILABLE: u64 = 2 << 30;
 
 /// Half of the least that the machine, the control group and the process's own limits leave free.
 pub fn default_limit() -> usize {
-    let limits = system_limits().into_iter().chain(process_limits());
+    let limits = system_limits().into_iter().chain(half_of_ulimit());
     let available = limits
         .filter(|&bytes| bytes > 0)
         .min()
         .unwrap_or(ASSUMED_AVAILABLE);
     usize::try_from(available / 2).unwrap_or(usize::MAX)
+}
+
+/// Under a `ulimit`, one thread too many leaves the others no addresses for their heaps.
+pub(crate) fn most_threads() -> usize {
+    /// A worker and its watcher: their stacks, and the 64 MiB that glibc reserves for each heap.
+    const ADDRESSES_PER_THREAD: u64 = 162 << 20;
+    /// Far more than any search can keep busy, and few enough for any system to start.
+    const MOST: u64 = 256;
+    let fitting = half_of_ulimit().map_or(MOST, |bytes| bytes / ADDRESSES_PER_THREAD);
+    fitting.clamp(1, MOST) as usize
 }
 
 /// What the process holds now.
@@ -40,18 +50,18 @@ fn system_limits() -> Vec<u64> {
         .collect()
 }
 
+/// A `ulimit` counts addresses. One half is for data, and the other for what threads reserve.
 #[cfg(unix)]
-fn process_limits() -> Vec<u64> {
+fn half_of_ulimit() -> Option<u64> {
     use rlimit::Resource;
-    // These count address space, of which each thread's stack and heap reserve much that stays empty.
     let soft_limit = |resource: Resource| resource.get().ok().map(|(soft, _)| soft / 2);
     [Resource::AS, Resource::DATA]
         .into_iter()
         .filter_map(soft_limit)
-        .collect()
+        .min()
 }
 
 #[cfg(not(unix))]
-fn process_limits() -> Vec<u64> {
-    Vec::new()
+fn half_of_ulimit() -> Option<u64> {
+    None
 }
