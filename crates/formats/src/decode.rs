@@ -10,18 +10,21 @@ pub fn decode(name: &str, bytes: &[u8]) -> (Source, Option<Invalid>) {
     let mut source = Source::new(name, text);
     source.encoding = encoding;
     source.has_byte_order_mark = Encoding::for_bom(bytes).is_some();
-    let first_fault = match is_malformed {
-        true => source.text.find(char::REPLACEMENT_CHARACTER),
-        // No text has one, but UTF-16 that lacks its byte-order mark reads as if it had.
-        false => source.text.find('\0'),
-    };
-    let fault = first_fault.map(|offset| {
-        Invalid::syntax(
-            Span::at(offset),
+    let (sign, cause) = match is_malformed {
+        true => (
+            char::REPLACEMENT_CHARACTER,
             format!("the text is not valid {}", encoding.name()),
-        )
-        .with_help("save the file as UTF-8")
-    });
+        ),
+        false => (
+            '\0',
+            "the text has a NUL character, as UTF-16 has when its byte-order mark is missing"
+                .to_owned(),
+        ),
+    };
+    let fault = source
+        .text
+        .find(sign)
+        .map(|offset| Invalid::syntax(Span::at(offset), cause).with_help("save the file as UTF-8"));
     (source, fault)
 }
 

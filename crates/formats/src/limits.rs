@@ -1,13 +1,15 @@
 //! The stated limits on input. Each lies far above real use, and past one a file is invalid.
 
 use joinwise_model::{Finding, Invalid, Kind, Span, wording};
-use joinwise_net::{Budget, Tokens};
+use joinwise_net::{Budget, Limit, Tokens};
 
 pub const FILE_BYTES: usize = 256 << 20;
 /// Of XML elements, JSON values, DOT subgraphs and formulas.
 pub const NESTING: usize = 1_000;
 /// The nodes of one model, and the places and transitions of its net together.
 pub const NODES: usize = 2_000_000;
+/// The arcs with which a translation empties its scopes, or waits until they are empty.
+pub const SCOPE_ARCS: usize = 100_000_000;
 /// A stored token count, a capacity, or the summed weight between a place and a transition.
 pub const TOKENS: u32 = 1_000_000_000;
 /// The start or final markings of one net, times its places.
@@ -29,6 +31,10 @@ pub fn check_nodes(count: usize, span: Span) -> Result<(), Invalid> {
     check(count, NODES, span, "nodes")
 }
 
+pub(crate) fn check_scope_arcs(count: usize, span: Span) -> Result<(), Invalid> {
+    check(count, SCOPE_ARCS, span, "reset and inhibitor arcs")
+}
+
 pub(crate) fn check_tokens(count: u64, span: Span) -> Result<Tokens, Invalid> {
     let count = Tokens::try_from(count).unwrap_or(Tokens::MAX);
     let what = "tokens in a place or on an arc";
@@ -45,8 +51,20 @@ pub(crate) fn check_budget(budget: &Budget, steps: usize, span: Span) -> Result<
     if !(steps + 1).is_multiple_of(4096) {
         return Ok(());
     }
-    let check = budget.check();
-    check.map_err(|limit| Invalid::too_large(span, limit.to_string()))
+    budget.check().map_err(|limit| over_budget(limit, span))
+}
+
+/// Call this before the memory is taken in one go.
+pub(crate) fn check_room(budget: &Budget, bytes: usize) -> Result<(), Invalid> {
+    if bytes < 1 << 20 {
+        return Ok(());
+    }
+    let room = budget.check_room_for(bytes);
+    room.map_err(|limit| over_budget(limit, Span::default()))
+}
+
+pub(crate) fn over_budget(limit: Limit, span: Span) -> Invalid {
+    Invalid::too_large(span, limit.to_string())
 }
 
 fn check(count: usize, limit: usize, span: Span, what: &str) -> Result<(), Invalid> {

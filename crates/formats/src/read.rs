@@ -120,6 +120,19 @@ impl From<Invalid> for Refusal {
 
 pub(crate) type Models = Vec<Result<Model, Invalid>>;
 
+/// Reads each of a file's models. They may be too small to ask the budget themselves.
+pub(crate) fn each_model<T>(
+    parts: impl IntoIterator<Item = T>,
+    budget: &Budget,
+    mut read: impl FnMut(T) -> Result<Model, Invalid>,
+) -> Result<Models, Refusal> {
+    let within_budget = |part| match budget.check() {
+        Ok(()) => Ok(read(part)),
+        Err(limit) => Err(limits::over_budget(limit, Span::default()).into()),
+    };
+    parts.into_iter().map(within_budget).collect()
+}
+
 /// The name of a model that has none of its own.
 pub(crate) fn file_stem(source: &Source) -> String {
     let stem = Path::new(&source.name).file_stem().unwrap_or_default();

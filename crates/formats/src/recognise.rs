@@ -49,6 +49,9 @@ pub(crate) fn content(name: &str, text: &str) -> Content {
     if text.is_empty() {
         return Content::Foreign("an empty file".to_owned());
     }
+    if text.starts_with("version https://git-lfs.") {
+        return Content::Foreign("a Git LFS pointer, whose file was not fetched".to_owned());
+    }
     if text.starts_with('<') {
         return by_root(text).unwrap_or(Content::BrokenXml);
     }

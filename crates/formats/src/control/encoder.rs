@@ -229,6 +229,7 @@ impl<'a> Encoder<'a> {
         self.encode_inclusive_joins()?;
         self.encode_scopes()?;
         let count = self.translation.net.place_count();
+        limits::check_markings(starts.len(), count, Span::default())?;
         let set_of = |places: &mut dyn Iterator<Item = PlaceId>| {
             let mut set = FixedBitSet::with_capacity(count);
             set.extend(places.map(PlaceId::index));
@@ -255,7 +256,28 @@ impl<'a> Encoder<'a> {
         Ok((self.translation.finish(), goal))
     }
 
+    /// Their number can be the square of the model's size, so it is held to the limits beforehand.
+    fn check_scope_arcs(&self) -> Result<(), Invalid> {
+        // An inner scope comes after the one around it.
+        let mut places = vec![0; self.contents.len()];
+        for (scope, contents) in self.contents.iter().enumerate().rev() {
+            let inside: usize = contents
+                .inner_scopes
+                .iter()
+                .map(|&inner| places[inner])
+                .sum();
+            places[scope] = contents.tokens.len() + contents.flags.len() + inside;
+        }
+        let awaited = |&(_, scope): &(_, ScopeId)| self.contents[scope].tokens.len();
+        let emptied = self.emptying.iter().map(|&(_, scope)| places[scope]);
+        let arcs: usize = self.awaiting.iter().map(awaited).chain(emptied).sum();
+        limits::check_scope_arcs(arcs, Span::default())?;
+        // A net lists each arc at its transition and at its place.
+        limits::check_room(self.budget, 2 * arcs * size_of::<PlaceId>())
+    }
+
     fn encode_scopes(&mut self) -> Result<(), Invalid> {
+        self.check_scope_arcs()?;
         for &(step, scope) in &self.awaiting {
             self.check(self.translation.origins[step].element)?;
             let tokens = self.contents[scope].tokens.iter().map(|&place| (place, 1));
@@ -284,6 +306,7 @@ impl<'a> Encoder<'a> {
 }
 
 pub(crate) fn check_budget(budget: &Budget, span: Span) -> Result<(), Invalid> {
-    let reached = |limit: joinwise_net::Limit| Invalid::too_large(span, limit.to_string());
-    budget.check().map_err(reached)
+    budget
+        .check()
+        .map_err(|limit| limits::over_budget(limit, span))
 }

@@ -251,6 +251,10 @@ fn notes(model: &Model, has_replaced: bool) -> Vec<String> {
             "a case can end in more markings than the final one that other tools see",
         ),
         (
+            model.rounds.is_some(),
+            "detached work piles up in a loop, so the net has no finite state space, and a check of the file may give unknown",
+        ),
+        (
             has_replaced,
             "XML cannot hold control characters, so those in labels are replaced by their symbols",
         ),

@@ -18,7 +18,10 @@ pub(super) fn parse(text: &str, budget: &Budget) -> Result<Draft, Invalid> {
     let root: &RawValue = json.decode(text)?;
     let graph = json.object(root, "a workflow graph")?;
     let mut draft = Draft {
-        name: json.optional(&graph, "name")?.map(|name| name.text),
+        name: json
+            .optional(&graph, "name")?
+            .map(|name| name.text)
+            .filter(|name| !name.is_empty()),
         span: Span::new(graph.span.start, graph.span.start + 1),
         ..Draft::default()
     };
@@ -52,6 +55,18 @@ fn check_nesting(text: &str) -> Result<(), Invalid> {
         }
     }
     Ok(())
+}
+
+/// What other languages allow and JSON does not, where that is the fault at `offset`.
+fn habit_at(text: &str, offset: usize) -> Option<&'static str> {
+    let (before, rest) = text.split_at(offset);
+    Some(match rest.chars().next()? {
+        ']' | '}' if before.trim_end().ends_with(',') => "no comma may follow the last item",
+        '/' | '#' => "it allows no comments",
+        '`' => "remove the Markdown fence around it",
+        '\'' | '“' | '”' => "strings need straight double quotes",
+        _ => return None,
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -189,6 +204,7 @@ impl<'a> Json<'a> {
             let cause = whole
                 .rsplit_once(" at line ")
                 .map_or(&*whole, |halves| halves.0);
+            let cause = habit_at(self.text, offset).unwrap_or(cause);
             Invalid::syntax(Span::at(offset), format!("this is not valid JSON: {cause}"))
         })
     }

@@ -15,7 +15,7 @@ pub(super) struct Label<'a> {
 /// A child of this name, or else an attribute, unless it is empty.
 pub(super) fn label<'a>(owner: Node<'a>, name: &str) -> Option<Label<'a>> {
     owner.child(name).and_then(content).or_else(|| {
-        let text = owner.attribute(name)?.trim();
+        let text = owner.attribute(name)?;
         let span = owner.start_tag();
         (!text.is_empty()).then_some(Label { text, span })
     })
@@ -31,9 +31,7 @@ pub(super) fn content(label: Node<'_>) -> Option<Label<'_>> {
     let holder = children.find(|child| matches!(child.name(), "text" | "value"));
     let text = match holder {
         Some(holder) => holder.text(),
-        None => {
-            (label.attribute("value").or(label.attribute("text"))).map_or(label.text(), str::trim)
-        }
+        None => (label.attribute("value").or(label.attribute("text"))).unwrap_or(label.text()),
     };
     let span = holder.unwrap_or(label).span();
     (!text.is_empty()).then_some(Label { text, span })
@@ -48,7 +46,7 @@ pub(super) fn of_tool<'a>(owner: Node<'a>, tool: &str) -> impl Iterator<Item = N
 
 /// The value of an attribute that must be there.
 pub(super) fn required<'a>(node: Node<'a>, name: &str) -> Result<&'a str, Invalid> {
-    let value = node.attribute(name).map(str::trim);
+    let value = node.attribute(name);
     value.filter(|value| !value.is_empty()).ok_or_else(|| {
         let message = format!("this <{}> has no {name}", node.name());
         Invalid::syntax(node.start_tag(), message)

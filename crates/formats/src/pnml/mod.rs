@@ -16,7 +16,7 @@ use joinwise_model::{Invalid, Language, Model, Source};
 
 use crate::ReadOptions;
 use crate::petri::{Declared, Draft};
-use crate::read::{Models, Refusal, file_stem};
+use crate::read::{Models, Refusal, each_model, file_stem};
 use crate::xml::Node;
 use pages::Contents;
 
@@ -34,10 +34,9 @@ pub(crate) fn read(
         let message = "this <net> has no place and no transition, so it is not a Petri net";
         return Err(Refusal::Foreign(Invalid::syntax(root.start_tag(), message)));
     }
-    let models = nets.into_iter();
-    Ok(models
-        .map(|(net, finals)| read_net(source, net, finals, options))
-        .collect())
+    each_model(nets, &options.budget, |(net, finals)| {
+        read_net(source, net, finals, options)
+    })
 }
 
 /// Road maps and neural networks are saved under this root too.

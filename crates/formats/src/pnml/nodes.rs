@@ -72,11 +72,11 @@ fn operator(transition: Node<'_>) -> Option<&str> {
     let mut tools =
         labels::of_tool(transition, "WoPeD").chain(labels::of_tool(transition, record::TOOL));
     let id = tools.find_map(|tool| tool.child("operator")?.attribute("id"))?;
-    Some(id.trim()).filter(|id| !id.is_empty())
+    Some(id).filter(|id| !id.is_empty())
 }
 
 fn is_silent(transition: Node<'_>) -> bool {
-    let is_true = |text: &str| text.trim().eq_ignore_ascii_case("true");
+    let is_true = |text: &str| text.eq_ignore_ascii_case("true");
     let says_so = |tool: Node<'_>| {
         let activity = tool.attribute("activity");
         activity.is_some_and(|activity| activity.contains("$invisible$"))

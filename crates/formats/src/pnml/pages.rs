@@ -41,7 +41,7 @@ impl<'a> Contents<'a> {
 }
 
 fn id(node: Node<'_>) -> Option<&str> {
-    node.attribute("id").map(str::trim)
+    node.attribute("id")
 }
 
 #[derive(Default)]

@@ -107,7 +107,7 @@ fn read_goal(
     let completion = match goal.child("resting") {
         Some(resting) => Completion::Resting {
             places: places(draft, Some(resting))?,
-            must_be_dead: resting.attribute("dead").map(str::trim) == Some("true"),
+            must_be_dead: resting.attribute("dead") == Some("true"),
         },
         None if finals.is_empty() => {
             let message = "the recorded goal needs a final marking, and the net has none";

@@ -81,7 +81,7 @@ impl NodeKind {
 
     /// Visual Paradigm stores control nodes as those of a state machine.
     fn of_pseudostate(node: Node<'_>, index: &Index<'_>) -> Option<Self> {
-        Some(match node.attribute("kind").map_or("initial", str::trim) {
+        Some(match node.attribute("kind").unwrap_or("initial") {
             "initial" => Self::Initial,
             "fork" => Self::Fork,
             "join" => Self::Join,

@@ -17,7 +17,7 @@ use joinwise_model::{Invalid, Language, Model, Notion, Source};
 use joinwise_net::Budget;
 
 use crate::ReadOptions;
-use crate::read::{Models, Refusal, file_stem};
+use crate::read::{Models, Refusal, each_model, file_stem};
 use crate::xml::Node;
 use activities::Activity;
 use xmi::Index;
@@ -30,9 +30,10 @@ pub(crate) fn read(
     let index = Index::of(root, &options.budget)?;
     let activities = activities::find(root, &index);
     let drawn = activities.iter().filter(|activity| !activity.is_empty());
-    let models: Models = drawn
-        .map(|activity| model(source, activity, &index, &options.budget))
-        .collect();
+    let budget = &options.budget;
+    let models = each_model(drawn, budget, |activity| {
+        model(source, activity, &index, budget)
+    })?;
     if models.is_empty() {
         return Err(nothing_to_check(root, &activities));
     }

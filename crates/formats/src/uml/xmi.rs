@@ -100,7 +100,7 @@ fn text<'a>(owner: Node<'a>, property: &str) -> Option<&'a str> {
     let text = owner
         .attribute(property)
         .or_else(|| Some(owner.child(property)?.text()))?;
-    Some(text.trim()).filter(|text| !text.is_empty())
+    Some(text).filter(|text| !text.is_empty())
 }
 
 fn referent(node: Node<'_>) -> Option<&str> {

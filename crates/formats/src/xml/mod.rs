@@ -90,13 +90,13 @@ impl<'a> Node<'a> {
         &self.document.attributes[start as usize..end as usize]
     }
 
-    /// The value of the attribute with exactly this name, prefix included.
+    /// The trimmed value of the attribute with exactly this name, prefix included.
     pub fn attribute(self, name: &str) -> Option<&'a str> {
         let attribute = self
             .attributes()
             .iter()
             .find(|attribute| attribute.name == name)?;
-        Some(&attribute.value)
+        Some(attribute.value.trim())
     }
 
     /// The text directly inside it, trimmed, with references and CDATA resolved.

@@ -2,6 +2,8 @@
 
 mod tokens;
 
+use std::ops::Range;
+
 use hashbrown::{HashMap, HashSet};
 use joinwise_model::{Invalid, Span, wording};
 use joinwise_net::Budget;
@@ -22,6 +24,7 @@ pub(super) fn parse(text: &str, budget: &Budget) -> Result<Draft, Invalid> {
         draft: Draft::default(),
         positions: HashMap::new(),
         has_statement: Vec::new(),
+        mentions: Vec::new(),
     };
     reader.skip(0);
     reader.graph()?;
@@ -39,11 +42,14 @@ struct Reader<'a> {
     positions: HashMap<String, usize>,
     /// By node.
     has_statement: Vec<bool>,
+    /// The nodes that the current outermost statement names, each time that it does.
+    mentions: Vec<Word>,
 }
 
 /// One side of an arrow: a node, a list of nodes or a subgraph.
 struct Side {
-    nodes: Vec<Word>,
+    /// Of [`Reader::mentions`].
+    mentions: Range<usize>,
     span: Span,
     is_subgraph: bool,
 }
@@ -71,11 +77,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Returns the nodes that a subgraph mentions, each once.
-    fn body(&mut self, mut defaults: Vec<Attribute>, depth: usize) -> Result<Vec<Word>, Invalid> {
+    fn body(&mut self, mut defaults: Vec<Attribute>, depth: usize) -> Result<(), Invalid> {
         limits::check_nesting(depth, Span::at(self.offset()))?;
         self.require("{")?;
-        let (mut members, mut seen) = (Vec::new(), HashSet::new());
         while !self.symbol("}") {
             check_budget(self.budget, Span::at(self.offset()))?;
             if self.keyword("node") {
@@ -86,12 +90,10 @@ impl Reader<'_> {
             } else if self.keyword("edge") || self.keyword("graph") {
                 self.attributes()?;
             } else if !self.symbol(";") && !self.setting()? {
-                let mentioned = self.statement(&defaults, depth)?.into_iter();
-                members
-                    .extend(mentioned.filter(|node| depth > 1 && seen.insert(node.text.clone())));
+                self.statement(&defaults, depth)?;
             }
         }
-        Ok(members)
+        Ok(())
     }
 
     /// Skips a statement such as `rankdir=LR`.
@@ -104,7 +106,7 @@ impl Reader<'_> {
         Ok(false)
     }
 
-    fn statement(&mut self, defaults: &[Attribute], depth: usize) -> Result<Vec<Word>, Invalid> {
+    fn statement(&mut self, defaults: &[Attribute], depth: usize) -> Result<(), Invalid> {
         let mut sides = vec![self.side(defaults, depth, "a node, an edge or '}'")?];
         while self.symbol("->") {
             check_budget(self.budget, Span::at(self.offset()))?;
@@ -120,32 +122,43 @@ impl Reader<'_> {
             [only] => self.declare(only)?,
             chain => self.connect(chain)?,
         }
-        Ok(sides.into_iter().flat_map(|side| side.nodes).collect())
+        if depth == 1 {
+            self.mentions.clear();
+        }
+        Ok(())
+    }
+
+    /// A subgraph stands for each of its nodes once.
+    fn nodes(&self, side: &Side) -> Vec<Word> {
+        let mut seen = HashSet::new();
+        let mentions = self.mentions[side.mentions.clone()].iter();
+        let distinct = mentions.filter(|node| !side.is_subgraph || seen.insert(&node.text));
+        distinct.cloned().collect()
     }
 
     fn side(&mut self, defaults: &[Attribute], depth: usize, what: &str) -> Result<Side, Invalid> {
         let start = self.offset();
         let is_subgraph = self.keyword("subgraph") || self.rest.starts_with('{');
-        let mut nodes = Vec::new();
+        let first = self.mentions.len();
         if is_subgraph {
             self.word();
-            nodes = self.body(defaults.to_vec(), depth + 1)?;
+            self.body(defaults.to_vec(), depth + 1)?;
         } else {
-            nodes.push(self.mention(defaults, what)?);
+            self.mention(defaults, what)?;
             while self.symbol(",") {
-                nodes.push(self.mention(defaults, "a node after ','")?);
+                self.mention(defaults, "a node after ','")?;
             }
         }
         let span = Span::new(start, self.end);
         Ok(Side {
-            nodes,
+            mentions: first..self.mentions.len(),
             span,
             is_subgraph,
         })
     }
 
     /// A node's id and port. Its first mention makes the node, with the defaults that hold there.
-    fn mention(&mut self, defaults: &[Attribute], what: &str) -> Result<Word, Invalid> {
+    fn mention(&mut self, defaults: &[Attribute], what: &str) -> Result<(), Invalid> {
         let id = self.required_word(what)?;
         while self.symbol(":") {
             self.required_word("a port")?;
@@ -161,7 +174,8 @@ impl Reader<'_> {
             });
             limits::check_nodes(self.draft.nodes.len(), id.span)?;
         }
-        Ok(id)
+        self.mentions.push(id);
+        Ok(())
     }
 
     fn declare(&mut self, side: &Side) -> Result<(), Invalid> {
@@ -169,7 +183,7 @@ impl Reader<'_> {
         let gives_kind = attributes
             .iter()
             .any(|attribute| attribute.name.text == "kind");
-        for id in &side.nodes {
+        for id in &self.mentions[side.mentions.clone()] {
             check_budget(self.budget, id.span)?;
             let position = self.positions[&id.text];
             let node = &mut self.draft.nodes[position];
@@ -190,19 +204,18 @@ impl Reader<'_> {
         let label = label.map(|attribute| tokens::label(&attribute.value.text, ""));
         for (left, right) in chain.iter().zip(&chain[1..]) {
             let span = Span::new(left.span.start, right.span.end);
-            let added = left.nodes.len().saturating_mul(right.nodes.len());
+            let (sources, targets) = (self.nodes(left), self.nodes(right));
+            let added = sources.len().saturating_mul(targets.len());
             limits::check_nodes(self.draft.edges.len().saturating_add(added), span)?;
-            for from in &left.nodes {
+            for from in &sources {
                 check_budget(self.budget, span)?;
-                self.draft
-                    .edges
-                    .extend(right.nodes.iter().map(|to| DraftEdge {
-                        id: None,
-                        from: from.clone(),
-                        to: to.clone(),
-                        label: label.clone(),
-                        span,
-                    }));
+                self.draft.edges.extend(targets.iter().map(|to| DraftEdge {
+                    id: None,
+                    from: from.clone(),
+                    to: to.clone(),
+                    label: label.clone(),
+                    span,
+                }));
             }
         }
         Ok(())
