@@ -2,7 +2,9 @@
 
 mod drawings;
 mod expected;
+mod exports;
 mod nets;
+mod uml;
 mod verdicts;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +14,13 @@ use libtest_mimic::{Arguments, Trial};
 /// A test's name, and its body, which is given the corpus folder.
 type Test = (&'static str, fn(&Path));
 
-const SUITES: &[&[Test]] = &[drawings::TESTS, nets::TESTS, verdicts::TESTS];
+const SUITES: &[&[Test]] = &[
+    drawings::TESTS,
+    exports::TESTS,
+    nets::TESTS,
+    uml::TESTS,
+    verdicts::TESTS,
+];
 
 fn main() {
     let corpus = std::env::var_os("JOINWISE_CORPUS").map(PathBuf::from);

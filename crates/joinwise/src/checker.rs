@@ -58,11 +58,21 @@ impl Checker {
     }
 
     /// The time for each model, after which its verdict is unknown.
+    ///
+    /// ```
+    /// let checker = joinwise::Checker::new().timeout(std::time::Duration::ZERO);
+    /// assert_eq!(checker.check("pnml/claim.pnml")[0].verdict(), joinwise::Verdict::Unknown);
+    /// ```
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
     }
 
-    /// By how many bytes the process may grow during one call.
+    /// By how many bytes the process may grow during one call, after which verdicts are unknown.
+    ///
+    /// ```
+    /// let checker = joinwise::Checker::new().memory(64 << 20);
+    /// assert_eq!(checker.check("pnml/claim.pnml")[0].verdict(), joinwise::Verdict::Sound);
+    /// ```
     pub fn memory(self, bytes: usize) -> Self {
         Self {
             memory: Some(bytes),
@@ -70,7 +80,12 @@ impl Checker {
         }
     }
 
-    /// How many threads to use; 0 is one for each core.
+    /// How many threads to use; 0 is one for each core. No finding depends on it.
+    ///
+    /// ```
+    /// let check = |threads| joinwise::Checker::new().threads(threads).check("pnml/deadlock.pnml");
+    /// assert_eq!(check(1)[0].findings(), check(4)[0].findings());
+    /// ```
     pub fn threads(self, threads: usize) -> Self {
         Self {
             threads: (threads > 0).then_some(threads),
@@ -79,6 +94,14 @@ impl Checker {
     }
 
     /// The notion for nets, instead of the one that the file implies.
+    ///
+    /// ```
+    /// use joinwise::{Checker, Notion, Verdict};
+    ///
+    /// let verdict = |notion| Checker::new().notion(notion).check("pnml/extended.pnml")[0].verdict();
+    /// assert_eq!(verdict(Notion::Classical), Verdict::Invalid);
+    /// assert_eq!(verdict(Notion::Extended), Verdict::Sound);
+    /// ```
     pub fn notion(mut self, notion: Notion) -> Self {
         self.read.notion = Some(match notion {
             Notion::Classical => joinwise_model::Notion::Classical,
@@ -88,12 +111,27 @@ impl Checker {
     }
 
     /// Whether any departure of an XRL route from its DTD makes it invalid.
+    ///
+    /// ```
+    /// use joinwise::{Checker, Verdict};
+    ///
+    /// let route = r#"<route name="r"><task name="pay" address="a" colour="red"/></route>"#;
+    /// let verdict = |strict| Checker::new().strict(strict).check_bytes("r.xrl", route)[0].verdict();
+    /// assert_eq!((verdict(false), verdict(true)), (Verdict::Sound, Verdict::Invalid));
+    /// ```
     pub fn strict(mut self, strict: bool) -> Self {
         self.read.strict = strict;
         self
     }
 
     /// Whether each BPMN process is checked alone, with every message available.
+    ///
+    /// ```
+    /// use joinwise::{Checker, Verdict};
+    ///
+    /// let verdict = |alone| Checker::new().per_process(alone).check("examples/quote.bpmn")[0].verdict();
+    /// assert_eq!((verdict(false), verdict(true)), (Verdict::Unsound, Verdict::Sound));
+    /// ```
     pub fn per_process(mut self, per_process: bool) -> Self {
         self.read.per_process = per_process;
         self
@@ -102,8 +140,9 @@ impl Checker {
     /// One report for each model in a file, or in a folder in path order.
     ///
     /// ```
-    /// let reports = joinwise::Checker::new().per_process(true).check("examples/atm.bpmn");
-    /// assert_eq!(reports.len(), 1);
+    /// let reports = joinwise::Checker::new().check("xrl/sound");
+    /// assert!(reports[0].file().ends_with("any_sequence.xrl"));
+    /// assert!(reports.iter().all(|report| report.verdict() == joinwise::Verdict::Sound));
     /// ```
     pub fn check(&self, path: impl AsRef<Path>) -> Vec<Report> {
         self.run(&joinwise_driver::discover(path.as_ref()))

@@ -89,12 +89,16 @@ impl Convert {
             .iter()
             .filter_map(|report| Some(wording::quote(&report.model.as_ref()?.name)))
             .collect();
-        match (
-            converted.get(),
-            reports
-                .iter()
-                .find(|report| report.verdict != Verdict::Sound),
-        ) {
+        let mut failures = reports
+            .iter()
+            .filter(|report| report.verdict != Verdict::Sound);
+        let is_first_faulty = reports
+            .first()
+            .is_some_and(|first| first.verdict != Verdict::Sound);
+        let converted = converted
+            .get()
+            .filter(|_| self.model.is_some() || !is_first_faulty);
+        match (converted, failures.next()) {
             (Some(Ok(export)), _) => self.deliver(export, names),
             (Some(Err(Failure::Refused(error))), _) => bail!("{error:#}"),
             (Some(Err(Failure::Reported(report))), _) => self.report_failure(report),
