@@ -6,6 +6,8 @@
 mod draw;
 mod explore;
 mod harness;
+mod limits;
+mod readers;
 
 use anyhow::{Result, ensure};
 
@@ -17,6 +19,9 @@ const SUITES: &[Suite] = &[
     ("draw", draw::pages),
     ("explore", explore::against_spin),
     ("explore-large", explore::large),
+    ("readers", readers::growth),
+    ("input-limits", readers::past_the_limit),
+    ("limits", limits::overshoot),
 ];
 
 fn main() -> Result<()> {
