@@ -185,9 +185,9 @@ fn connector(
         }
         other => {
             let known = || CONNECTORS.iter().chain(also_known).copied();
-            let nearest = wording::nearest(other, known()).into_iter().take(1);
+            let nearest = wording::nearest(other, known()).into_iter().next();
             let is_close = |name: &&str| strsim::osa_distance(other, name) <= 2;
-            let help = match nearest.filter(is_close).last() {
+            let help = match nearest.filter(is_close) {
                 Some(name) => format!("did you mean '{name}'?"),
                 None => format!("use one of {}", known().collect::<Vec<_>>().join(", ")),
             };
