@@ -3,6 +3,7 @@
 mod drawings;
 mod expected;
 mod exports;
+mod mcc;
 mod nets;
 mod uml;
 mod verdicts;
@@ -17,6 +18,7 @@ type Test = (&'static str, fn(&Path));
 const SUITES: &[&[Test]] = &[
     drawings::TESTS,
     exports::TESTS,
+    mcc::TESTS,
     nets::TESTS,
     uml::TESTS,
     verdicts::TESTS,

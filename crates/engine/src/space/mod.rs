@@ -40,7 +40,10 @@ pub struct StateSpace {
     start_indices: Vec<usize>,
     /// Where each level ends. The last is the one being expanded.
     level_ends: Vec<u32>,
-    /// The successors of the states before this one are all stored.
+    /// The first state whose moves the search has not yet made.
+    next: usize,
+    /// The successors of the states before this one are all stored. It trails `next` to the end of
+    /// a level, because a move may be left to a later state of the same level.
     expanded: usize,
     backward: OnceLock<Backward>,
 }
@@ -70,6 +73,7 @@ impl StateSpace {
             start_indices,
             edges: 0,
             is_tabulated: false,
+            next: 0,
             expanded: 0,
             backward: OnceLock::new(),
         })
@@ -95,7 +99,7 @@ impl StateSpace {
         words.any(|(mask, word)| mask & word != 0)
     }
 
-    /// Whether the search has gone on from the state.
+    /// Whether the search has gone on from the state, and stored all its successors.
     #[inline]
     pub(crate) fn is_expanded(&self, state: usize) -> bool {
         state < self.expanded && (self.overfull.is_empty() || !self.is_overfull(self.packed(state)))
@@ -103,13 +107,17 @@ impl StateSpace {
 
     /// The states of the current level that are still to be expanded.
     pub(crate) fn waiting(&self) -> Range<usize> {
-        self.expanded..self.level_ends.last().map_or(0, |&end| end as usize)
+        self.next..self.level_ends.last().map_or(0, |&end| end as usize)
     }
 
-    /// Records that the states before `end` are expanded. True if that begins a new level.
+    /// Records that the moves of the states before `end` are made. True if that begins a new level.
     pub(crate) fn finish(&mut self, end: usize) -> bool {
+        self.next = end;
+        if !self.waiting().is_empty() {
+            return false;
+        }
         self.expanded = end;
-        let is_new_level = self.waiting().is_empty() && end < self.len();
+        let is_new_level = end < self.len();
         if is_new_level {
             self.level_ends.push(self.len() as u32);
         }

@@ -56,7 +56,7 @@ impl StateSpace {
         if self.undo(clauses, self.packed(state), marking)
             && let Some(parent) = self.store.find(marking, hash(marking))
             && parent < self.level_ends[depth]
-            && self.is_expanded(parent as usize)
+            && !self.is_overfull(marking)
         {
             return Ok(parent as usize);
         }
@@ -70,7 +70,7 @@ impl StateSpace {
             }
             let before = self.packed(parent);
             if self.satisfies(clauses, before)
-                && self.is_expanded(parent)
+                && !self.is_overfull(before)
                 && (self.forward).fire::<0>(&self.layout, before, arrival, marking)
                 && marking == self.packed(state)
             {
