@@ -1,13 +1,16 @@
 //! Markings as machine words, and transitions as arithmetic on them.
 
 mod layout;
+mod moves;
 mod program;
+mod redundancy;
 mod rule;
 mod tables;
 pub mod word;
 
 pub use layout::Layout;
-pub use program::{Move, Moves, NO_TRANSITION, Program};
+pub use moves::{Move, Moves, NO_TRANSITION};
+pub use program::Program;
 pub use rule::{Clause, Rules, UNLIMITED};
 
 /// Calls `function::<W>` with the number of words in a marking, so that the compiler unrolls the
@@ -35,4 +38,11 @@ pub const fn fixed<const W: usize>(words: usize) -> usize {
 #[inline(always)]
 pub fn nth(markings: &[u64], words: usize, index: usize) -> &[u64] {
     &markings[index * words..][..words]
+}
+
+/// Whether two markings are equal. Unlike `==` on slices, it calls no function.
+#[inline(always)]
+pub fn same(left: &[u64], right: &[u64]) -> bool {
+    let differences = left.iter().zip(right).map(|(left, right)| left ^ right);
+    differences.fold(0, |all, difference| all | difference) == 0
 }

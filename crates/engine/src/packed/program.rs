@@ -5,35 +5,7 @@
 
 use super::rule::{Clause, Rules};
 use super::tables::Tables;
-use super::{Layout, word};
-
-/// Stands for the step into a start marking, and for any step that is not known.
-pub const NO_TRANSITION: u32 = u32::MAX;
-
-/// A transition that is enabled in a state.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Move {
-    pub state: u32,
-    pub transition: u32,
-}
-
-/// What can happen in some states.
-#[derive(Debug, Default)]
-pub struct Moves {
-    pub list: Vec<Move>,
-    /// Counts the moves that were left off the list as redundant, too.
-    pub edges: u64,
-    /// The states that enable nothing.
-    pub stuck: Vec<u32>,
-}
-
-impl Moves {
-    pub fn clear(&mut self) {
-        self.list.clear();
-        self.stuck.clear();
-        self.edges = 0;
-    }
-}
+use super::{Layout, Move, Moves, NO_TRANSITION, nth, word};
 
 /// The clauses of one transition on one word.
 #[derive(Clone, Copy, Debug, Default)]
@@ -129,35 +101,36 @@ impl Program {
         &self.parts[self.part_starts[transition]..self.part_starts[transition + 1]]
     }
 
-    /// Adds the moves of each `(state, marking, arrival)`, in the order of the transitions.
+    /// Lists the moves of each source, in the order of the transitions.
     ///
-    /// `arrival` is the last step of a shortest run to the state. Unless it is [`NO_TRANSITION`],
-    /// moves may be left out whose target a breadth-first search finds as early another way.
+    /// A source's transition is the last step of a shortest run to its state. Unless it is
+    /// [`NO_TRANSITION`], [redundant](super::redundancy) moves may be left out.
     #[inline]
-    pub fn list_moves<'a>(
+    pub fn list_moves(
         &self,
         layout: &Layout,
-        states: impl Iterator<Item = (u32, &'a [u64], u32)>,
+        markings: &[u64],
+        sources: impl Iterator<Item = Move>,
         moves: &mut Moves,
     ) {
-        if let Some(tables) = &self.tables {
-            return tables.list_moves(states, moves);
-        }
-        for (state, marking, _) in states {
-            self.list_filed_moves(layout, state, marking, moves);
+        moves.start(sources);
+        match &self.tables {
+            Some(tables) => tables.list_moves(markings, moves),
+            None => self.list_filed_moves(layout, markings, moves),
         }
     }
 
-    fn list_filed_moves(&self, layout: &Layout, state: u32, marking: &[u64], moves: &mut Moves) {
-        let first = moves.list.len();
-        let enabled = self.enabled(layout, marking);
-        enabled.for_each(|transition| moves.list.push(Move { state, transition }));
-        let found = &mut moves.list[first..];
-        found.sort_unstable_by_key(|step| step.transition);
-        moves.edges += found.len() as u64;
-        if found.is_empty() {
-            moves.stuck.push(state);
+    fn list_filed_moves(&self, layout: &Layout, markings: &[u64], moves: &mut Moves) {
+        for &Move { state, .. } in &moves.sources {
+            let first = moves.list.len();
+            let enabled = self.enabled(layout, nth(markings, layout.words(), state as usize));
+            enabled.for_each(|transition| moves.list.push(Move { state, transition }));
+            moves.list[first..].sort_unstable_by_key(|step| step.transition);
+            if moves.list.len() == first {
+                moves.stuck.push(state);
+            }
         }
+        moves.edges = moves.list.len() as u64;
     }
 
     pub fn enables_any(&self, layout: &Layout, marking: &[u64]) -> bool {

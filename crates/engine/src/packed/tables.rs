@@ -1,173 +1,191 @@
-//! Enabledness by table, and the moves that a breadth-first search need not make.
+//! Enabledness by table.
 //!
-//! A marking is cut into slices of a few bits. For each value of each slice a row of bits says
-//! which transitions it allows, and the enabled ones are the intersection of the rows.
-//!
-//! Suppose a state was first reached by `t`, and `u < t` can always be swapped before `t`. Then the
-//! search need not fire `u` there. Among the last steps of the shortest runs to any marking, take
-//! the greatest: were it skipped, the swap would give a run as short that ends in a greater one.
-//! So every marking is still found, at its true depth, with a fraction of the probes.
+//! For each value of each byte of a marking, a row of bits says which transitions it allows, and
+//! the enabled ones are the intersection of the rows. A field that lies in several bytes has rows
+//! of its own.
 
-use super::Layout;
-use super::program::{Move, Moves};
-use super::rule::{Clause, Rules};
+use super::layout::Field;
+use super::redundancy::needed_after;
+use super::rule::{Clause, Rules, UNLIMITED};
+use super::{Layout, Move, Moves, nth, word};
 
-const SLICE_BITS: u8 = 8;
-/// A field wider than a slice is a slice of its own, up to this width.
-const WIDEST_FIELD: u8 = 12;
 const MOST_TRANSITIONS: usize = 1024;
 /// Past this many words of rows a marking, testing the transitions of its marked places is faster.
 const MOST_ROW_WORDS: usize = 1024;
+/// The rows of all [`Counter`]s together.
+const MOST_COUNTER_ROWS: u64 = 1 << 14;
+/// One is spare: at a stride of 256, the rows of all empty bytes would compete for one cache set.
+const ROWS_PER_BYTE: usize = 257;
+const ROWS_PER_WORD: usize = 8 * ROWS_PER_BYTE;
+const CACHE_LINE: usize = 64;
 
+/// A field that lies in several bytes.
 #[derive(Clone, Copy, Debug)]
-struct Slice {
-    word: u32,
-    shift: u8,
-    width: u8,
-    first_row: u32,
+struct Counter {
+    field: Field,
+    /// No transition tells this count from a larger one.
+    plenty: u32,
+    first_row: usize,
 }
 
 #[derive(Debug)]
 pub struct Tables {
+    words: usize,
     row_words: usize,
-    slices: Vec<Slice>,
+    counters: Vec<Counter>,
+    /// The rows of the bytes, then those of the counters, from `aligned` on.
     allowed: Vec<u64>,
-    /// For each arrival, the transitions that are worth firing next. The last row has all.
+    aligned: usize,
     needed_after: Vec<u64>,
 }
 
 impl Tables {
+    /// `None` if the net is too large for tables to pay.
     pub fn new(
         rules: &Rules,
         layout: &Layout,
         can_fire: impl Fn(&[Clause]) -> bool,
     ) -> Option<Self> {
-        let transitions = rules.transition_count();
+        let (transitions, words) = (rules.transition_count(), layout.words());
         let row_words = transitions.div_ceil(64).next_power_of_two();
-        let (slices, slice_of) = cut(layout)?;
-        if transitions > MOST_TRANSITIONS || slices.len() * row_words > MOST_ROW_WORDS {
+        if transitions > MOST_TRANSITIONS || 8 * words * row_words > MOST_ROW_WORDS {
             return None;
         }
+        let (counters, rows) = counters(rules, layout)?;
         let mut all = vec![0; row_words];
         for (transition, clauses) in rules.iter().enumerate() {
             all[transition / 64] |= u64::from(can_fire(clauses)) << (transition % 64);
         }
-        let rows = slices.iter().map(|slice| 1 << slice.width).sum();
-        let mut tables = Self {
-            row_words,
-            slices,
-            allowed: all.repeat(rows),
-            needed_after: needed_after(rules, layout.fields().len(), row_words),
-        };
+        let mut allowed = vec![0; rows * row_words + CACHE_LINE / 8];
+        let aligned = allowed.as_ptr().addr().wrapping_neg() % CACHE_LINE / 8;
+        let table = &mut allowed[aligned..][..rows * row_words];
+        (table.chunks_mut(row_words)).for_each(|row| row.copy_from_slice(&all));
         for (transition, clauses) in rules.iter().enumerate() {
             for clause in clauses {
-                let slice = tables.slices[slice_of[clause.place.index()]];
-                tables.forbid(transition, clause, slice, layout);
+                let field = layout.field(clause.place);
+                let byte = 8 * field.word as usize + usize::from(field.shift / 8);
+                let (first_row, last, shift) = match counters[clause.place.index()] {
+                    Some(counter) => (counter.first_row, counter.plenty, 0),
+                    None => (ROWS_PER_BYTE * byte, 255, field.shift % 8),
+                };
+                for value in 0..=last {
+                    let count = i64::from(value >> shift) & field.most() as i64;
+                    let breaks = !(clause.least..=clause.most).contains(&count);
+                    let row = (first_row + value as usize) * row_words;
+                    table[row + transition / 64] &= !(u64::from(breaks) << (transition % 64));
+                }
             }
         }
-        Some(tables)
+        Some(Self {
+            words,
+            row_words,
+            counters: counters.into_iter().flatten().collect(),
+            allowed,
+            aligned,
+            needed_after: needed_after(rules, layout.fields().len(), row_words),
+        })
     }
 
-    /// Clears the transition's bit in the rows whose value breaks the clause.
-    fn forbid(&mut self, transition: usize, clause: &Clause, slice: Slice, layout: &Layout) {
-        let field = layout.field(clause.place);
-        for value in 0..1_u64 << slice.width {
-            let count = (value >> (field.shift - slice.shift)) & field.most();
-            let breaks = !(clause.least..=clause.most).contains(&(count as i64));
-            let row = (slice.first_row as usize + value as usize) * self.row_words;
-            self.allowed[row + transition / 64] &= !(u64::from(breaks) << (transition % 64));
+    /// Fills in the moves of the sources.
+    pub fn list_moves(&self, markings: &[u64], moves: &mut Moves) {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+            #[allow(unsafe_code)]
+            // SAFETY: the processor has just been seen to have these instructions.
+            return unsafe { self.list_with_avx2(markings, moves) };
         }
+        self.list_by_row_words(markings, moves);
     }
 
-    pub fn list_moves<'a>(
-        &self,
-        states: impl Iterator<Item = (u32, &'a [u64], u32)>,
-        moves: &mut Moves,
-    ) {
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,popcnt")]
+    fn list_with_avx2(&self, markings: &[u64], moves: &mut Moves) {
+        self.list_by_row_words(markings, moves);
+    }
+
+    #[inline(always)]
+    fn list_by_row_words(&self, markings: &[u64], moves: &mut Moves) {
         match self.row_words {
-            1 => self.list::<1>(states, moves),
-            2 => self.list::<2>(states, moves),
-            4 => self.list::<4>(states, moves),
-            8 => self.list::<8>(states, moves),
-            _ => self.list::<16>(states, moves),
+            1 => self.list::<1>(markings, moves),
+            2 => self.list::<2>(markings, moves),
+            4 => self.list::<4>(markings, moves),
+            8 => self.list::<8>(markings, moves),
+            _ => self.list::<16>(markings, moves),
         }
     }
 
     #[inline(always)]
-    fn list<'a, const R: usize>(
-        &self,
-        states: impl Iterator<Item = (u32, &'a [u64], u32)>,
-        moves: &mut Moves,
-    ) {
-        let allowed = self.allowed.as_chunks::<R>().0;
+    fn list<const R: usize>(&self, markings: &[u64], moves: &mut Moves) {
+        let allowed = self.allowed[self.aligned..].as_chunks::<R>().0;
+        let of_words = allowed.as_chunks::<ROWS_PER_WORD>().0;
         let needed_after = self.needed_after.as_chunks::<R>().0;
-        for (state, marking, arrival) in states {
+        let (mut ever_enabled, mut edges) = ([0; R], 0);
+        for source in &moves.sources {
+            let state = source.state;
+            let marking = nth(markings, self.words, state as usize);
             let mut enabled = [u64::MAX; R];
-            for slice in &self.slices {
-                let value = (marking[slice.word as usize] >> slice.shift) & !(!0 << slice.width);
-                let row = &allowed[slice.first_row as usize + value as usize];
-                enabled = std::array::from_fn(|index| enabled[index] & row[index]);
+            let mut restrict = |row: &[u64; R]| (0..R).for_each(|at| enabled[at] &= row[at]);
+            for (word, rows) in marking.iter().zip(of_words) {
+                for (byte, value) in word.to_le_bytes().into_iter().enumerate() {
+                    restrict(&rows[ROWS_PER_BYTE * byte + usize::from(value)]);
+                }
+            }
+            for counter in &self.counters {
+                let count = counter.field.read(marking).min(counter.plenty);
+                restrict(&allowed[counter.first_row + count as usize]);
             }
             let count: u32 = enabled.iter().map(|word| word.count_ones()).sum();
-            moves.edges += u64::from(count);
+            edges += u64::from(count);
             if count == 0 {
                 moves.stuck.push(state);
             }
-            let needed = &needed_after[(arrival as usize).min(needed_after.len() - 1)];
+            let needed = &needed_after[(source.transition as usize).min(needed_after.len() - 1)];
             for index in 0..R {
-                let mut rest = enabled[index] & needed[index];
-                while rest != 0 {
-                    let transition = index as u32 * 64 + rest.trailing_zeros();
+                ever_enabled[index] |= enabled[index];
+                for bit in word::ones(enabled[index] & needed[index]) {
+                    let transition = index as u32 * 64 + bit;
                     moves.list.push(Move { state, transition });
-                    rest &= rest - 1;
                 }
             }
         }
+        moves.edges = edges;
+        moves.enabled.extend(ever_enabled);
     }
 }
 
-/// The slices, and each place's slice. `None` if there is no place, or a field is too wide.
-fn cut(layout: &Layout) -> Option<(Vec<Slice>, Vec<usize>)> {
-    let mut slices: Vec<Slice> = Vec::new();
-    let mut slice_of = Vec::new();
-    for field in layout.fields() {
-        match slices.last_mut() {
-            _ if field.width > WIDEST_FIELD => return None,
-            Some(last) if last.word == field.word && last.width + field.width <= SLICE_BITS => {
-                last.width += field.width;
-            }
-            last => {
-                let first_row = last.map_or(0, |last| last.first_row + (1 << last.width));
-                slices.push(Slice {
-                    word: field.word,
-                    shift: field.shift,
-                    width: field.width,
-                    first_row,
-                });
-            }
-        }
-        slice_of.push(slices.len() - 1);
+/// By place, its counter if it needs one; and the number of rows in all.
+fn counters(rules: &Rules, layout: &Layout) -> Option<(Vec<Option<Counter>>, usize)> {
+    let mut thresholds = vec![0; layout.fields().len()];
+    for clause in rules.all() {
+        let too_many = if clause.most == UNLIMITED {
+            0
+        } else {
+            clause.most + 1
+        };
+        let threshold = &mut thresholds[clause.place.index()];
+        *threshold = clause.least.max(too_many).max(*threshold);
     }
-    (!slices.is_empty()).then_some((slices, slice_of))
-}
-
-fn needed_after(rules: &Rules, places: usize, row_words: usize) -> Vec<u64> {
-    let mut rows = vec![0; (rules.transition_count() + 1) * row_words];
-    let mut earlier_users: Vec<Vec<(usize, &Clause)>> = vec![Vec::new(); places];
-    for (arrival, row) in rows.chunks_mut(row_words).enumerate() {
-        if arrival == rules.transition_count() {
-            row.fill(u64::MAX);
-            break;
-        }
-        row[arrival / 64..].fill(u64::MAX);
-        row[arrival / 64] <<= arrival % 64;
-        for clause in rules.of_transition(arrival) {
-            let users = &mut earlier_users[clause.place.index()];
-            for &(next, theirs) in users.iter() {
-                row[next / 64] |= u64::from(!clause.can_swap_with(theirs)) << (next % 64);
+    let byte_rows = layout.words() * ROWS_PER_WORD;
+    let mut rows = 0;
+    let counter = |(&field, threshold): (&Field, i64)| {
+        (field.shift % 8 + field.width > 8).then(|| {
+            let (plenty, first_row) = (
+                field.most().min(threshold as u64),
+                byte_rows + rows as usize,
+            );
+            rows += plenty + 1;
+            Counter {
+                field,
+                plenty: plenty as u32,
+                first_row,
             }
-            users.push((arrival, clause));
-        }
-    }
-    rows
+        })
+    };
+    let counters = layout
+        .fields()
+        .iter()
+        .zip(thresholds)
+        .map(counter)
+        .collect();
+    (rows <= MOST_COUNTER_ROWS).then(|| (counters, byte_rows + rows as usize))
 }

@@ -17,3 +17,13 @@ pub fn add(left: u64, right: u64, tops: u64) -> (u64, u64) {
     let sum = left.wrapping_add(right);
     (sum, ((left & right) | ((left | right) & !sum)) & tops)
 }
+
+/// The positions of the bits that are set, from the lowest.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}

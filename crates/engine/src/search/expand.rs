@@ -1,8 +1,8 @@
 //! Fires the moves of one batch of states, and stores the markings that they lead to.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use fixedbitset::FixedBitSet;
 use joinwise_net::{Budget, Limit};
 use rayon::prelude::*;
 
@@ -17,7 +17,7 @@ pub type Overflows = Vec<Move>;
 
 /// Buffers that are kept from batch to batch.
 pub struct Workspace {
-    fired: Vec<AtomicBool>,
+    pub fired: FixedBitSet,
     moves: Moves,
     marking: Vec<u64>,
     tasks: Vec<Task>,
@@ -37,17 +37,13 @@ struct Task {
 impl Workspace {
     pub fn new(transitions: usize) -> Self {
         Self {
-            fired: (0..transitions).map(|_| AtomicBool::new(false)).collect(),
+            fired: FixedBitSet::with_capacity(transitions),
             moves: Moves::default(),
             marking: Vec::new(),
             tasks: Vec::new(),
             newcomers: Vec::new(),
             fan_out: 1,
         }
-    }
-
-    pub fn fired(&self) -> Vec<bool> {
-        self.fired.iter().map(|flag| flag.load(Relaxed)).collect()
     }
 }
 
@@ -81,7 +77,6 @@ impl Search<'_> {
             if count % 256 == 255 {
                 self.budget.check()?;
             }
-            note(&work.fired, step);
             let marking = nth(space.store.markings(), words, step.state as usize);
             if !(space.forward).fire::<W>(&space.layout, marking, step.transition, next) {
                 return Ok(Some(step));
@@ -89,6 +84,7 @@ impl Search<'_> {
             space.store.insert(next, step.transition, self.budget)?;
         }
         space.edges += work.moves.edges;
+        work.moves.add_enabled_to(&mut work.fired);
         self.batch.stuck.extend(&work.moves.stuck);
         work.fan_out = work.moves.list.len() / self.batch.states.len() + 1;
         Ok(None)
@@ -101,7 +97,7 @@ impl Search<'_> {
             work.tasks.resize_with(count, Task::default);
         }
         let tasks = &mut work.tasks[..count];
-        let (skips, fired, budget) = (self.skips_redundant_moves, &work.fired, self.budget);
+        let (skips, budget) = (self.skips_redundant_moves, self.budget);
         tasks
             .par_iter_mut()
             .enumerate()
@@ -109,7 +105,7 @@ impl Search<'_> {
                 let start = states.start + at * task_states;
                 let share = start..states.end.min(start + task_states);
                 list_moves(space, share, skips, &mut task.moves);
-                by_words!(space.layout.words(), task.fire_all(space, fired, budget))
+                by_words!(space.layout.words(), task.fire_all(space, budget))
             })?;
         let overflows: Overflows = tasks.iter().filter_map(|task| task.overflow).collect();
         if !overflows.is_empty() {
@@ -118,6 +114,7 @@ impl Search<'_> {
         let mut moves = 0;
         for task in &*tasks {
             self.space.edges += task.moves.edges;
+            task.moves.add_enabled_to(&mut work.fired);
             self.batch.stuck.extend(&task.moves.stuck);
             moves += task.moves.list.len();
         }
@@ -132,7 +129,6 @@ impl Task {
     fn fire_all<const W: usize>(
         &mut self,
         space: &StateSpace,
-        fired: &[AtomicBool],
         budget: &Budget,
     ) -> Result<(), Limit> {
         let words = fixed::<W>(space.layout.words());
@@ -144,7 +140,6 @@ impl Task {
         for steps in self.moves.list.chunks((8 * TASK_WORDS).div_ceil(words)) {
             budget.check()?;
             for &step in steps {
-                note(fired, step);
                 let marking = nth(markings, words, step.state as usize);
                 if !(space.forward).fire::<W>(&space.layout, marking, step.transition, next) {
                     self.overflow = Some(step);
@@ -157,24 +152,12 @@ impl Task {
     }
 }
 
-/// A transition is never skipped in the first level that enables it, so the moves show all.
-#[inline(always)]
-fn note(fired: &[AtomicBool], step: Move) {
-    let flag = &fired[step.transition as usize];
-    if !flag.load(Relaxed) {
-        flag.store(true, Relaxed);
-    }
-}
-
 fn list_moves(space: &StateSpace, states: Range<usize>, skips: bool, moves: &mut Moves) {
-    let words = space.layout.words();
-    let markings = space.store.markings()[states.start * words..].chunks_exact(words);
     let arrivals = &space.store.arrivals()[states.clone()];
-    let sources = states.zip(markings).zip(arrivals);
-    let sources = sources.filter_map(|((state, marking), &arrival)| {
-        let arrival = if skips { arrival } else { NO_TRANSITION };
-        (!space.is_overfull(marking)).then_some((state as u32, marking, arrival))
+    let sources = states.zip(arrivals).map(|(state, &arrival)| Move {
+        state: state as u32,
+        transition: if skips { arrival } else { NO_TRANSITION },
     });
-    moves.clear();
-    space.forward.list_moves(&space.layout, sources, moves);
+    let sources = sources.filter(|source| !space.is_overfull(source.state as usize));
+    space.list_moves(&space.forward, sources, moves);
 }

@@ -86,7 +86,8 @@ impl<'a> Search<'a> {
 
     /// Indexed by transition: it is enabled in an expanded state.
     pub fn fired(&self) -> Vec<bool> {
-        self.workspace.fired()
+        let fired = &self.workspace.fired;
+        (0..fired.len()).map(|step| fired[step]).collect()
     }
 
     /// Expands the next batch; false if there is none. After [`Limit::Infinite`] the space is

@@ -79,7 +79,7 @@ impl<'a> Judge<'a> {
 
     #[inline]
     fn visible_flaw(&self, space: &StateSpace, state: State) -> Option<Flaw> {
-        if space.is_overfull(state.packed()) {
+        if space.is_overfull(state.number()) {
             return Some(Flaw::Overfull);
         }
         self.is_improper(space, state).then_some(Flaw::Improper)

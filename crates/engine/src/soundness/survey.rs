@@ -9,7 +9,7 @@ use joinwise_net::{Budget, Fault, Goal, Limit, Net, Properties, Run, TransitionI
 use super::judge::{Flaw, Judge};
 use super::{silent_groups, start};
 use crate::search::Search;
-use crate::space::{StateSet, StateSpace};
+use crate::space::{StateSet, StateSpace, complement};
 use crate::tasks;
 
 const MOST_DEADLOCKS: usize = 16;
@@ -181,12 +181,6 @@ impl Surveyor<'_> {
         }
         Ok(())
     }
-}
-
-fn complement(set: &StateSet) -> StateSet {
-    let mut others = set.clone();
-    others.toggle_range(..);
-    others
 }
 
 /// For each transition that leads from `sure` out of `hopeful`, the first state in which it does.

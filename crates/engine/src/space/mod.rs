@@ -3,8 +3,10 @@
 mod backward;
 mod components;
 mod edges;
+mod fixpoints;
 mod paths;
 mod query;
+mod shared_set;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -14,6 +16,7 @@ use joinwise_net::{Budget, Limit, Net};
 
 use backward::Backward;
 pub use query::{Reach, State};
+pub use shared_set::complement;
 
 use crate::packed::{Layout, NO_TRANSITION, Program, Rules};
 use crate::search::Plan;
@@ -94,15 +97,15 @@ impl StateSpace {
     }
 
     #[inline]
-    pub(crate) fn is_overfull(&self, marking: &[u64]) -> bool {
-        let mut words = self.overfull.iter().zip(marking);
-        words.any(|(mask, word)| mask & word != 0)
+    pub(crate) fn is_overfull(&self, state: usize) -> bool {
+        let words = || self.overfull.iter().zip(self.packed(state));
+        !self.overfull.is_empty() && words().any(|(mask, word)| mask & word != 0)
     }
 
     /// Whether the search has gone on from the state, and stored all its successors.
     #[inline]
     pub(crate) fn is_expanded(&self, state: usize) -> bool {
-        state < self.expanded && (self.overfull.is_empty() || !self.is_overfull(self.packed(state)))
+        state < self.expanded && !self.is_overfull(state)
     }
 
     /// The states of the current level that are still to be expanded.
@@ -125,7 +128,7 @@ impl StateSpace {
     }
 
     /// The number of steps from the nearest start.
-    pub fn depth(&self, state: usize) -> usize {
+    fn depth(&self, state: usize) -> usize {
         self.level_ends
             .partition_point(|&end| end as usize <= state)
     }

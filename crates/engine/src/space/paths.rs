@@ -17,7 +17,7 @@ impl StateSpace {
     }
 
     /// The states of [`StateSpace::run_to`], from the start to `state`.
-    pub fn ancestry(&self, mut state: usize, budget: &Budget) -> Result<Vec<usize>, Limit> {
+    pub(crate) fn ancestry(&self, mut state: usize, budget: &Budget) -> Result<Vec<usize>, Limit> {
         let mut states = vec![state];
         let mut marking = vec![0; self.layout.words()];
         for depth in (0..self.depth(state)).rev() {
@@ -56,7 +56,7 @@ impl StateSpace {
         if self.undo(clauses, self.packed(state), marking)
             && let Some(parent) = self.store.find(marking, hash(marking))
             && parent < self.level_ends[depth]
-            && !self.is_overfull(marking)
+            && !self.is_overfull(parent as usize)
         {
             return Ok(parent as usize);
         }
@@ -70,7 +70,7 @@ impl StateSpace {
             }
             let before = self.packed(parent);
             if self.satisfies(clauses, before)
-                && !self.is_overfull(before)
+                && !self.is_overfull(parent)
                 && (self.forward).fire::<0>(&self.layout, before, arrival, marking)
                 && marking == self.packed(state)
             {

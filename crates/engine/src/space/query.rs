@@ -6,7 +6,7 @@ use joinwise_net::{
 };
 
 use super::{StateSet, StateSpace};
-use crate::packed::{Moves, NO_TRANSITION};
+use crate::packed::{Move, Moves};
 use crate::search::Search;
 use crate::tasks;
 use crate::tuning::PASS_STATES;
@@ -22,10 +22,6 @@ pub struct State<'a> {
 impl<'a> State<'a> {
     pub fn number(self) -> usize {
         self.number
-    }
-
-    pub fn is_start(self) -> bool {
-        self.number < self.space.start_count()
     }
 
     #[inline]
@@ -201,9 +197,9 @@ impl StateSpace {
         let mut moves = Moves::default();
         for share in states.chunks(self.task_states()) {
             budget.check()?;
-            let sources = share.iter().map(|&state| (state, NO_TRANSITION));
+            let sources = share.iter().map(|&state| Move::at(state as usize));
             self.list_moves(&self.forward, sources, &mut moves);
-            enabled.extend(moves.list.iter().map(|step| step.transition as usize));
+            moves.add_enabled_to(&mut enabled);
             if enabled.is_full() {
                 break;
             }

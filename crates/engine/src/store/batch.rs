@@ -7,13 +7,10 @@
 use joinwise_net::{Budget, Limit};
 use rayon::prelude::*;
 
-use super::shards::{home, probe, shard_of, tagged};
+use super::shards::{prefetch_home, probe, shard_of, tagged};
 use super::{Index, MOST_STATES, Store, hash, prefetch};
-use crate::packed::{by_words, fixed, nth};
+use crate::packed::{by_words, fixed, nth, same};
 use crate::tuning::SHARDS;
-
-/// How many probes ahead a slot is fetched.
-const LOOKAHEAD: usize = 16;
 
 /// One task's markings, by shard. Each follows a word with its tag and its arrival.
 #[derive(Debug)]
@@ -46,6 +43,8 @@ pub struct Newcomers {
     markings: Vec<u64>,
     arrivals: Vec<u32>,
     slots: Vec<u32>,
+    /// The candidates whose tag is in the index: each one's position in its run, and that state.
+    lookalikes: Vec<(u32, u32)>,
 }
 
 impl Store {
@@ -113,35 +112,64 @@ impl Store {
 }
 
 impl Newcomers {
+    /// Works on three runs at once, so that no step waits for memory: it fetches the slots of the
+    /// next, probes for this one, and compares the lookalikes of the last.
     fn admit<'a, const W: usize>(
         &mut self,
         words: usize,
         stored: &[u64],
         slots: &mut [u64],
-        runs: impl Iterator<Item = &'a [u64]> + Clone,
+        runs: impl Iterator<Item = &'a [u64]>,
     ) {
         let words = fixed::<W>(words);
-        let known = stored.len() / words;
         self.markings.clear();
         self.arrivals.clear();
         self.slots.clear();
-        let records = runs.flat_map(|run| run.chunks_exact(words + 1));
-        let mut ahead = records.clone().skip(LOOKAHEAD);
-        records.for_each(|record| {
-            if let Some(later) = ahead.next() {
-                prefetch(&slots[home(slots, later[0])]);
+        let (mut last, mut this): (&[u64], &[u64]) = (&[], &[]);
+        for next in runs.chain([&[][..]; 2]) {
+            for record in next.chunks_exact(words + 1) {
+                prefetch_home(slots, record[0]);
             }
-            let (head, marking) = (record[0], &record[1..][..words]);
-            let is_same = |state: u32| match (state as usize).checked_sub(known) {
-                None => nth(stored, words, state as usize) == marking,
-                Some(newcomer) => nth(&self.markings, words, newcomer) == marking,
-            };
-            if let Err(free) = probe(slots, head, is_same) {
-                self.markings.extend_from_slice(marking);
-                self.arrivals.push(head as u32);
-                self.slots.push(free as u32);
-                slots[free] = tagged(head, (known + self.slots.len()) as u32);
+            for index in 0..self.lookalikes.len() {
+                let (position, state) = self.lookalikes[index];
+                let record = nth(last, words + 1, position as usize);
+                let is_same = |state| same(self.marking(stored, words, state), &record[1..]);
+                if !is_same(state)
+                    && let Err(free) = probe(slots, record[0], is_same)
+                {
+                    slots[free] = self.add(record, free, stored.len() / words);
+                }
             }
-        });
+            self.lookalikes.clear();
+            for (position, record) in this.chunks_exact(words + 1).enumerate() {
+                match probe(slots, record[0], |_| true) {
+                    Ok(state) => {
+                        prefetch(stored.as_ptr().wrapping_add(state as usize * words));
+                        self.lookalikes.push((position as u32, state));
+                    }
+                    Err(free) => slots[free] = self.add(record, free, stored.len() / words),
+                }
+            }
+            (last, this) = (this, next);
+        }
+    }
+
+    #[inline(always)]
+    fn marking<'a>(&'a self, stored: &'a [u64], words: usize, state: u32) -> &'a [u64] {
+        let first = state as usize * words;
+        let (markings, first) = match first.checked_sub(stored.len()) {
+            None => (stored, first),
+            Some(first) => (&self.markings[..], first),
+        };
+        &markings[first..][..words]
+    }
+
+    /// Returns what its slot is to hold.
+    #[inline(always)]
+    fn add(&mut self, record: &[u64], slot: usize, known: usize) -> u64 {
+        self.markings.extend_from_slice(&record[1..]);
+        self.arrivals.push(record[0] as u32);
+        self.slots.push(slot as u32);
+        tagged(record[0], (known + self.slots.len()) as u32)
     }
 }

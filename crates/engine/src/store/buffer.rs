@@ -98,13 +98,13 @@ impl<T: Pod> DerefMut for Buffer<T> {
 
 /// Asks the processor to fetch `item`, which will be read soon.
 #[inline(always)]
-pub fn prefetch<T>(item: &T) {
+pub fn prefetch(item: *const u64) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
-    // SAFETY: a prefetch changes no memory, and every x86-64 processor has the instruction.
+    // SAFETY: a prefetch of any address has no effect but on speed, and every x86-64 has it.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(item.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = item;

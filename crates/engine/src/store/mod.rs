@@ -10,9 +10,9 @@ use joinwise_net::{Budget, Limit};
 pub use batch::{Candidates, Newcomers};
 use buffer::Buffer;
 pub use buffer::prefetch;
-use shards::Shards;
+use shards::{Shards, ShardsView};
 
-use crate::packed::nth;
+use crate::packed::{nth, same};
 use crate::tuning::LARGE_SPACE;
 
 /// State numbers have 32 bits, and one value marks a free slot.
@@ -33,6 +33,32 @@ enum Index {
     /// Fastest while everything is in the cache, and costs nothing up front.
     Small(HashTable<u32>),
     Large(Shards),
+}
+
+/// The index, borrowed for many look-ups.
+#[derive(Clone, Copy)]
+pub enum IndexView<'a> {
+    Small(&'a HashTable<u32>),
+    Large(ShardsView<'a>),
+}
+
+impl IndexView<'_> {
+    /// Speeds up a later [`IndexView::find`].
+    #[inline(always)]
+    pub fn prefetch(self, hash: u64) {
+        if let Self::Large(shards) = self {
+            shards.prefetch(hash);
+        }
+    }
+
+    /// The first state that `accepts`, among those whose hash looks like this one.
+    #[inline(always)]
+    pub fn find(self, hash: u64, accepts: impl Fn(u32) -> bool) -> Option<u32> {
+        match self {
+            Self::Small(table) => table.find(hash, |&state| accepts(state)).copied(),
+            Self::Large(shards) => shards::probe(shards.shard(hash), hash, accepts).ok(),
+        }
+    }
 }
 
 /// The same on every run and machine, since the order of a large level follows from it.
@@ -89,34 +115,19 @@ impl Store {
         &self.arrivals[..self.len]
     }
 
-    /// The first of two hints that speed up a later [`Store::find`]: fetches the slot.
     #[inline(always)]
-    pub fn prefetch_slot(&self, hash: u64) {
-        if let Index::Large(shards) = &self.index {
-            shards.prefetch(hash);
+    pub fn index(&self) -> IndexView<'_> {
+        match &self.index {
+            Index::Small(table) => IndexView::Small(table),
+            Index::Large(shards) => IndexView::Large(shards.view()),
         }
-    }
-
-    /// The first state whose hash looks like this one. If there is none, neither is the marking.
-    #[inline(always)]
-    pub fn guess(&self, hash: u64) -> Option<u32> {
-        self.find_by(hash, |_| true)
     }
 
     #[inline(always)]
     pub fn find(&self, marking: &[u64], hash: u64) -> Option<u32> {
         let stored = &*self.markings;
-        self.find_by(hash, |state| {
-            nth(stored, marking.len(), state as usize) == marking
-        })
-    }
-
-    #[inline(always)]
-    fn find_by(&self, hash: u64, is_same: impl Fn(u32) -> bool) -> Option<u32> {
-        match &self.index {
-            Index::Small(table) => table.find(hash, |&state| is_same(state)).copied(),
-            Index::Large(shards) => shards::probe(shards.shard(hash), hash, is_same).ok(),
-        }
+        let is_same = |state| same(nth(stored, marking.len(), state as usize), marking);
+        self.index().find(hash, is_same)
     }
 
     /// Adds the marking unless it is there. After a failure only [`Store::len`] is of use.
@@ -198,7 +209,7 @@ impl Store {
         for first in states.clone().step_by(256) {
             budget.check()?;
             hashes.extend((first..states.end).take(256).map(|state| hash_of(&state)));
-            hashes.iter().for_each(|&hash| shards.prefetch(hash));
+            hashes.iter().for_each(|&hash| shards.view().prefetch(hash));
             for (hash, state) in hashes.drain(..).zip(first..) {
                 shards.insert(hash, state, budget)?;
             }

@@ -19,6 +19,24 @@ pub struct Shards {
     pub filled: Vec<usize>,
 }
 
+#[derive(Clone, Copy)]
+pub struct ShardsView<'a> {
+    slots: &'a [u64],
+    shard_len: usize,
+}
+
+impl<'a> ShardsView<'a> {
+    #[inline(always)]
+    pub fn shard(self, hash: u64) -> &'a [u64] {
+        &self.slots[shard_of(hash) * self.shard_len..][..self.shard_len]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, hash: u64) {
+        prefetch_home(self.shard(hash), hash);
+    }
+}
+
 #[inline(always)]
 pub fn shard_of(hash: u64) -> usize {
     hash as usize % SHARDS
@@ -31,8 +49,16 @@ pub fn tagged(hash: u64, number: u32) -> u64 {
 }
 
 #[inline(always)]
-pub fn home(shard: &[u64], hash: u64) -> usize {
+fn home(shard: &[u64], hash: u64) -> usize {
     (((hash >> 32) * shard.len() as u64) >> 32) as usize
+}
+
+/// Fetches the first slots that a probe reads, which may lie in two cache lines.
+#[inline(always)]
+pub fn prefetch_home(shard: &[u64], hash: u64) {
+    let first = shard.as_ptr().wrapping_add(home(shard, hash));
+    prefetch(first);
+    prefetch(first.wrapping_add(4));
 }
 
 /// The state with this hash that `is_same` accepts, or else the free slot where it belongs.
@@ -64,18 +90,15 @@ impl Shards {
     }
 
     #[inline(always)]
-    pub fn shard(&self, hash: u64) -> &[u64] {
-        &self.slots[shard_of(hash) * self.shard_len..][..self.shard_len]
+    pub fn view(&self) -> ShardsView<'_> {
+        ShardsView {
+            slots: &self.slots,
+            shard_len: self.shard_len,
+        }
     }
 
     pub fn par_shards_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [u64]> {
         self.slots[..SHARDS * self.shard_len].par_chunks_mut(self.shard_len)
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
-        let shard = self.shard(hash);
-        prefetch(&shard[home(shard, hash)]);
     }
 
     /// Enters a state that is not yet in the index.

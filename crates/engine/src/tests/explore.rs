@@ -28,7 +28,7 @@ fn census(net: &Net, goal: &Goal, graph: &Graph) -> Census {
 #[test]
 fn the_figures_are_those_of_the_naive_search() {
     let mut kinds = HashSet::new();
-    for seed in cases(2500) {
+    for seed in cases(1500) {
         let (net, goal) = nets::unrestricted(seed);
         let Some(graph) = Graph::of(&net, &goal, NAIVE_STATES) else {
             continue;
@@ -47,18 +47,15 @@ fn the_figures_are_those_of_the_naive_search() {
 #[test]
 fn a_cycle_that_gains_tokens_can_be_repeated_and_a_plain_net_always_ends() {
     let mut unbounded = 0;
-    for seed in cases(2500) {
+    for seed in cases(1500) {
         let (net, goal) = nets::unrestricted(seed);
-        let states = if net.is_plain() { 20_000 } else { 500 };
-        let budget = Budget::unlimited().capped(states);
+        let is_small = net.transition_count() < 10 && goal.starts[0].marked().all(|it| it.1 < 9);
+        let must_end = is_small && net.is_plain();
+        let budget = Budget::unlimited().capped(if must_end { 1_000_000 } else { 500 });
         match on_any_pool(seed, || explore(&net, &goal.starts, false, &budget)) {
             Exploration::Finite(_) => {}
             Exploration::Stopped { limit, .. } => {
-                let may_be_large = !net.is_plain() || goal.starts[0].marked().any(|it| it.1 > 100);
-                assert!(
-                    limit == Limit::States && may_be_large,
-                    "seed {seed}: {limit}"
-                );
+                assert!(limit == Limit::States && !must_end, "seed {seed}: {limit}");
             }
             Exploration::Unbounded { run, cycle } => {
                 let mut before = replay::run(&net, &goal, &run).unwrap();

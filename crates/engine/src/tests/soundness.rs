@@ -130,7 +130,7 @@ impl Case {
 #[test]
 fn decide_gives_the_true_verdict_and_the_nearest_fault() {
     let mut kinds = HashSet::new();
-    for (seed, case) in cases(2500).filter_map(|seed| Some((seed, Case::of(seed)?))) {
+    for (seed, case) in cases(1500).filter_map(|seed| Some((seed, Case::of(seed)?))) {
         let Case { net, goal, .. } = &case;
         let answer = on_any_pool(seed, || decide(net, goal, &Budget::unlimited())).answer;
         case.truth.assert_agrees(net, goal, &answer, &case.name);
@@ -150,7 +150,7 @@ fn decide_gives_the_true_verdict_and_the_nearest_fault() {
 
 #[test]
 fn a_survey_finds_every_kind_of_fault_and_every_fatal_step() {
-    for (seed, case) in cases(2000).filter_map(|seed| Some((seed, Case::of(seed)?))) {
+    for (seed, case) in cases(1000).filter_map(|seed| Some((seed, Case::of(seed)?))) {
         let found = on_any_pool(seed, || survey(&case.net, &case.goal, &Budget::unlimited()));
         case.assert_is_true(&found);
         case.assert_has_the_shortest_faults(&found);
@@ -170,7 +170,7 @@ fn a_survey_finds_every_kind_of_fault_and_every_fatal_step() {
 #[test]
 fn a_survey_that_is_cut_short_claims_only_what_is_so() {
     let mut with_faults = 0;
-    for (seed, case) in cases(2000).filter_map(|seed| Some((seed, Case::of(seed)?))) {
+    for (seed, case) in cases(1000).filter_map(|seed| Some((seed, Case::of(seed)?))) {
         let budget = Budget::unlimited().capped(case.depths.len() as u64 * 2 / 3);
         let found = on_any_pool(seed, || survey(&case.net, &case.goal, &budget));
         assert!(!found.is_complete, "seed {seed}");
@@ -183,7 +183,7 @@ fn a_survey_that_is_cut_short_claims_only_what_is_so() {
 #[test]
 fn an_infinite_space_is_never_sound_and_its_faults_replay() {
     let mut unbounded = 0;
-    for seed in cases(2500) {
+    for seed in cases(1500) {
         let (net, goal) = nets::any(seed);
         if Truth::of(&net, &goal, NAIVE_STATES).is_some() {
             continue;

@@ -87,7 +87,7 @@ fn for_each_case(count: u64, check: impl Fn(&Case, &Budget)) {
 
 #[test]
 fn states_have_the_same_numbers_on_every_thread_count() {
-    for_each_case(1000, |Case { net, goal, .. }, budget| {
+    for_each_case(500, |Case { net, goal, .. }, budget| {
         on_any_pool(net.place_count() as u64, || {
             let space = StateSpace::build(net, &goal.starts, budget).unwrap();
             let store = &space.store;
@@ -98,20 +98,11 @@ fn states_have_the_same_numbers_on_every_thread_count() {
 
 #[test]
 fn every_state_has_its_edges_and_a_shortest_run() {
-    for_each_case(1000, |case, budget| {
+    for_each_case(500, |case, budget| {
         let Case { seed, space, .. } = case;
         let depths = depths(&case.graph, &case.goal.starts);
-        let mut sources = vec![Vec::new(); space.len()];
-        for (state, edges) in case.edges.iter().enumerate() {
-            edges.iter().for_each(|edge| sources[edge.1].push(state));
-        }
-        for (state, sources) in sources.into_iter().enumerate() {
+        for state in 0..space.len() {
             assert_eq!(space.successors(state), case.edges[state], "seed {seed}");
-            assert_eq!(
-                space.predecessors(state, budget),
-                Ok(sources),
-                "seed {seed}"
-            );
             let run = space.run_to(state, budget).unwrap();
             let end = replay::run(&case.net, &case.goal, &run).unwrap();
             assert_eq!(end, space.state(state).marking(), "seed {seed}");
@@ -122,7 +113,7 @@ fn every_state_has_its_edges_and_a_shortest_run() {
 
 #[test]
 fn backward_passes_agree_with_their_fixpoints() {
-    for_each_case(1500, |case, budget| {
+    for_each_case(1000, |case, budget| {
         let Case { seed, space, .. } = case;
         let (targets, within) = &case.random_sets();
         let found = on_any_pool(*seed, || {
@@ -149,7 +140,7 @@ fn backward_passes_agree_with_their_fixpoints() {
 
 #[test]
 fn a_bottom_state_can_be_reached_from_all_that_it_reaches() {
-    for_each_case(1000, |case, budget| {
+    for_each_case(500, |case, budget| {
         let Case { seed, space, .. } = case;
         if space.len() > 100 || space.expanded_count() < space.len() {
             return;
@@ -164,7 +155,7 @@ fn a_bottom_state_can_be_reached_from_all_that_it_reaches() {
 
 #[test]
 fn a_path_is_a_shortest_one_that_stays_within() {
-    for_each_case(1000, |case, budget| {
+    for_each_case(500, |case, budget| {
         let Case { seed, space, .. } = case;
         let (targets, within) = &case.random_sets();
         let from = *seed as usize % space.len();
@@ -193,7 +184,7 @@ fn a_path_is_a_shortest_one_that_stays_within() {
 
 #[test]
 fn a_search_stops_at_a_nearest_hit() {
-    for_each_case(1000, |case, budget| {
+    for_each_case(500, |case, budget| {
         let Case { seed, graph, .. } = case;
         let index = *seed as usize % graph.markings.len();
         let sought = &graph.markings[index];

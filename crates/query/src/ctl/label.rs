@@ -4,7 +4,7 @@
 //! The lower bound counts only paths that are stored, and the upper bound supposes that a path can
 //! go on from the frontier in whatever way is needed. Negation swaps the two.
 
-use joinwise_engine::{StateSet, StateSpace};
+use joinwise_engine::{StateSet, StateSpace, complement};
 use joinwise_net::{Budget, Limit};
 
 use super::normal::{Node, Normal};
@@ -168,10 +168,4 @@ impl<'a> Labels<'a> {
         sets.for_each(|set| all.union_with(set));
         all
     }
-}
-
-fn complement(set: &StateSet) -> StateSet {
-    let mut others = set.clone();
-    others.toggle_range(..);
-    others
 }
