@@ -14,6 +14,9 @@ use crate::tasks;
 /// The state relies on no edge: it enables nothing, or is between two choices.
 const NOWHERE: u32 = u32::MAX;
 
+/// Goes back from some states, and lists those to go back from next.
+type Visit<'a> = dyn Fn(&mut Scratch, &[Move], &mut Vec<Move>) + Sync + 'a;
+
 impl StateSpace {
     /// The states with an edge into `targets`. A state that enables nothing has no edge.
     pub fn pre_image(&self, targets: &StateSet, budget: &Budget) -> Result<StateSet, Limit> {
@@ -30,7 +33,7 @@ impl StateSpace {
             tasks::map_with(0..self.len(), self.task_states(), budget, task)?;
         } else {
             let backward = self.backward(budget)?;
-            self.spread(targets, budget, |scratch, targets, _| {
+            self.spread(targets, budget, &|scratch, targets, _| {
                 self.edges_into(backward, targets, &others, scratch, |step, _| {
                     others.remove(step.state as usize);
                 });
@@ -54,7 +57,7 @@ impl StateSpace {
         // The run that stands in for a redundant move may pass through any state.
         let skips = within.is_none() && self.expanded == self.len() && self.overfull.is_empty();
         let (backward, unreached) = (self.backward(budget)?, SharedSet::of(&candidates));
-        self.spread(targets, budget, |scratch, targets, next| {
+        self.spread(targets, budget, &|scratch, targets, next| {
             self.edges_into(backward, targets, &unreached, scratch, |step, _| {
                 if unreached.remove(step.state as usize) {
                     let transition = if skips {
@@ -122,12 +125,7 @@ impl StateSpace {
     }
 
     /// Works through `first`, and then round by round through the states that `visit` lists.
-    fn spread(
-        &self,
-        first: &StateSet,
-        budget: &Budget,
-        visit: impl Fn(&mut Scratch, &[Move], &mut Vec<Move>) + Sync,
-    ) -> Result<(), Limit> {
+    fn spread(&self, first: &StateSet, budget: &Budget, visit: &Visit<'_>) -> Result<(), Limit> {
         let task = |scratch: &mut Scratch, states: Range<usize>| {
             let members: Vec<_> = states.filter(|&it| first[it]).map(Move::at).collect();
             let mut next = Vec::new();
@@ -137,7 +135,7 @@ impl StateSpace {
         let mut frontier =
             tasks::map_with(0..self.len(), self.task_states(), budget, task)?.concat();
         while !frontier.is_empty() {
-            frontier = self.step(&frontier, budget, &visit)?;
+            frontier = self.step(&frontier, budget, visit)?;
         }
         Ok(())
     }
@@ -147,7 +145,7 @@ impl StateSpace {
         &self,
         frontier: &[Move],
         budget: &Budget,
-        visit: &(dyn Fn(&mut Scratch, &[Move], &mut Vec<Move>) + Sync),
+        visit: &Visit<'_>,
     ) -> Result<Vec<Move>, Limit> {
         let task = |scratch: &mut Scratch, share: Range<usize>| {
             let mut next = Vec::new();
