@@ -3,8 +3,10 @@
 //! See Verbeek, Basten and van der Aalst, "Diagnosing Workflow Processes Using Woflan". A sound net
 //! may fail every one of these tests, so they give clues and never a verdict.
 
+mod bounds;
 mod clusters;
 mod handles;
+mod invariants;
 mod liveness;
 mod note;
 mod s_components;
@@ -14,6 +16,7 @@ mod tests;
 use joinwise_model::{ElementId, Finding, Kind, Model, Structure};
 use joinwise_net::{Budget, Completion, Goal, Limit, Net, PlaceId, Transition, TransitionId};
 
+pub(crate) use bounds::{has_weights, may_grow, must_be_safe};
 pub(crate) use note::note;
 
 /// The properties that a limit leaves open are named in `undecided`.
@@ -71,6 +74,14 @@ pub(crate) fn of(
         .limit
         .into_iter()
         .for_each(|limit| give_up("further threads of control", limit));
+
+    let mut covered = cover.components.concat();
+    covered.sort_unstable();
+    covered.dedup();
+    match invariants::uncovered(&circuit, &covered, budget) {
+        Ok(uncovered) => structure.places_outside_invariants = places(&uncovered),
+        Err(limit) => give_up("places outside every invariant", limit),
+    }
     structure
 }
 
@@ -103,7 +114,6 @@ pub(crate) fn non_live_transitions(
 pub(crate) fn reason(limit: Limit) -> String {
     match limit {
         Limit::States => "the model is too large to list them".to_owned(),
-        Limit::Infinite(_) => "the short-circuited net is unbounded".to_owned(),
         _ => limit.to_string(),
     }
 }

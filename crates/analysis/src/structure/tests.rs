@@ -1,12 +1,12 @@
-//! Handles and S-components against a plain listing of paths and of sets of places.
+//! The structural clues against plain listings of paths, sets of places, invariants and markings.
 
 use std::collections::BTreeSet;
 
 use joinwise_net::{Budget, Net, PlaceId, TransitionId};
 use joinwise_testkit::naive::Graph;
-use joinwise_testkit::{cases, nets};
+use joinwise_testkit::{cases, edits, nets};
 
-use super::{clusters, handles, liveness, s_components, short_circuited};
+use super::{clusters, handles, invariants, liveness, s_components, short_circuited};
 
 fn circuits() -> impl Iterator<Item = (u64, Net)> {
     cases(1_500).map(|seed| {
@@ -135,6 +135,57 @@ fn the_cover_leaves_out_exactly_the_places_in_no_s_component() {
         partly_covered += usize::from(coverable != 0 && !uncovered.is_empty());
     }
     assert!(partly_covered > 10);
+}
+
+/// The places of all minimal invariants, as bits, by Farkas' elimination of one transition at a time.
+fn covered_by_invariants(net: &Net) -> u64 {
+    let changes = |place: PlaceId| {
+        let change = |step| i128::from(net[step].gives(place)) - i128::from(net[step].takes(place));
+        (1 << place.index(), net.transitions().map(change).collect())
+    };
+    let kept = net
+        .places()
+        .filter(|&place| net.resetters(place).is_empty());
+    let mut sums: Vec<(u64, Vec<i128>)> = kept.map(changes).collect();
+    for step in 0..net.transition_count() {
+        let with_sign = |sign| sums.iter().filter(move |sum| sum.1[step].signum() == sign);
+        let mut balanced: Vec<_> = with_sign(0).cloned().collect();
+        for (gains, loses) in with_sign(1).flat_map(|up| with_sign(-1).map(move |down| (up, down)))
+        {
+            let mix = |(up, down)| gains.1[step] * down - loses.1[step] * up;
+            let changes = gains.1.iter().zip(&loses.1).map(mix).collect();
+            balanced.push((gains.0 | loses.0, changes));
+        }
+        balanced.sort_by_key(|sum| sum.0.count_ones());
+        sums.clear();
+        for sum in balanced {
+            if sums.iter().all(|smaller| smaller.0 & !sum.0 != 0) {
+                sums.push(sum);
+            }
+        }
+    }
+    sums.iter().fold(0, |all, sum| all | sum.0)
+}
+
+#[test]
+fn uncovered_places_are_those_in_no_minimal_invariant() {
+    let (mut partly_covered, mut beyond_components) = (0, 0);
+    for seed in cases(1_500) {
+        let (net, goal) = edits::near_sound(seed);
+        let (net, budget) = (short_circuited(&net, &goal), Budget::unlimited());
+        let covered = covered_by_invariants(&net);
+        let is_uncovered = |place: &PlaceId| covered & 1 << place.index() == 0;
+        let expected: Vec<_> = net.places().filter(is_uncovered).collect();
+        let components = s_components::cover(&net, &budget).components;
+        let in_components = Vec::from_iter(BTreeSet::from_iter(components.concat()));
+        for known in [&[], &in_components[..]] {
+            let found = invariants::uncovered(&net, known, &budget);
+            assert_eq!(found.as_ref(), Ok(&expected), "seed {seed}");
+        }
+        partly_covered += usize::from(covered != 0 && !expected.is_empty());
+        beyond_components += usize::from(covered.count_ones() as usize > in_components.len());
+    }
+    assert!(partly_covered > 100 && beyond_components > 100);
 }
 
 #[test]
