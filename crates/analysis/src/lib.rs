@@ -7,6 +7,8 @@ mod check;
 mod explain;
 mod explore;
 pub mod findings;
+#[cfg(test)]
+mod fixtures;
 pub mod joins;
 mod probes;
 pub mod repair;

@@ -26,6 +26,8 @@ pub struct Repair {
 /// One change, as the JSON report shows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
+    /// Its part of the repair's description.
+    pub instruction: String,
     /// Such as `change_kind` or `add_arc`.
     pub action: &'static str,
     /// Named arguments, with the ids of the user's file.

@@ -1,11 +1,18 @@
 //! Karp and Miller's coverability tree, which tells of an unbounded plain net which places grow and
 //! which transitions ever fire.
+//!
+//! The tree can be huge, so it grows only while a place that may grow has not been seen to, or a
+//! transition has not been seen to fire.
 
 use hashbrown::HashSet;
 use joinwise_net::{Budget, Limit, Marking, Net, PlaceId, Tokens, TransitionId};
 
+use crate::{Walk, structure};
+
 /// Counts compared, over the whole construction.
-const EFFORT: usize = 100_000_000;
+const EFFORT: usize = 50_000_000;
+/// Steps of the random runs that come first.
+const SAMPLE_EFFORT: usize = 200_000;
 /// Any number of tokens.
 const OMEGA: Tokens = Tokens::MAX;
 
@@ -20,7 +27,8 @@ pub(super) struct Coverability {
 pub(super) fn of(net: &Net, starts: &[Marking], budget: &Budget) -> Coverability {
     let mut tree = Tree {
         nodes: starts.iter().map(|start| (start.clone(), None)).collect(),
-        fired: vec![false; net.transition_count()],
+        fired: sample(net, starts),
+        may_grow: structure::may_grow(net, budget),
     };
     let limit = tree.grow(net, budget).err();
     let grows = |&place: &PlaceId| {
@@ -35,10 +43,26 @@ pub(super) fn of(net: &Net, starts: &[Marking], budget: &Budget) -> Coverability
     }
 }
 
+/// Which transitions fire in some random runs.
+fn sample(net: &Net, starts: &[Marking]) -> Vec<bool> {
+    let mut fired = vec![false; net.transition_count()];
+    let length = 2 * fired.len() + 1;
+    for (seed, start) in (0..).zip(starts.iter().cycle().take(SAMPLE_EFFORT / length)) {
+        let walk = Walk::new(net, start.clone(), seed).take(length);
+        walk.for_each(|step| fired[step.index()] = true);
+        if !fired.contains(&false) {
+            break;
+        }
+    }
+    fired
+}
+
 struct Tree {
     /// Each marking, with the index of its parent.
     nodes: Vec<(Marking, Option<usize>)>,
     fired: Vec<bool>,
+    /// Neither proved bounded nor seen to grow.
+    may_grow: Vec<PlaceId>,
 }
 
 impl Tree {
@@ -46,7 +70,9 @@ impl Tree {
         let mut seen: HashSet<Marking> = self.nodes.iter().map(|node| node.0.clone()).collect();
         let mut pending: Vec<usize> = (0..self.nodes.len()).collect();
         let mut effort = EFFORT;
-        while let Some(parent) = pending.pop() {
+        while (!self.may_grow.is_empty() || self.fired.contains(&false))
+            && let Some(parent) = pending.pop()
+        {
             budget.check()?;
             for step in net.enabled(&self.nodes[parent].0).collect::<Vec<_>>() {
                 self.fired[step.index()] = true;
@@ -57,6 +83,7 @@ impl Tree {
                     .checked_sub((depth + 32) * net.place_count())
                     .ok_or(Limit::States)?;
                 if seen.insert(marking.clone()) {
+                    self.may_grow.retain(|&place| marking[place] != OMEGA);
                     pending.push(self.nodes.len());
                     self.nodes.push((marking, Some(parent)));
                 }

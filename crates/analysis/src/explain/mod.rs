@@ -4,7 +4,10 @@
 //! leaves open is listed in the report.
 
 mod coverability;
+mod outcome;
 mod scenarios;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -18,7 +21,7 @@ use crate::joins::{self, Declined};
 use crate::{findings, repair, structure};
 
 /// States times transitions, for the search that goes on past the first fault.
-const SURVEY_EFFORT: u64 = 10_000_000;
+const SURVEY_EFFORT: u64 = 5_000_000;
 
 /// `options` are those that the model was read with, and hold its budget.
 pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
@@ -80,7 +83,7 @@ impl Explainer<'_> {
             Err(reason) => self
                 .explanation
                 .undecided
-                .push(format!("faulty joins and their pairs: {reason}")),
+                .push(format!("faulty joins: {reason}")),
         }
         Vec::new()
     }
@@ -127,6 +130,10 @@ impl Explainer<'_> {
         };
         match structure::non_live_transitions(self.model, self.goal, faults, self.budget) {
             Ok(transitions) => found.non_live_transitions = transitions,
+            Err(Limit::Infinite(_)) => {
+                let open = "non-live transitions: the short-circuited net is unbounded";
+                self.explanation.undecided.push(open.to_owned());
+            }
             Err(limit) => self.leave_open("non-live transitions", Some(limit)),
         }
     }
@@ -148,8 +155,13 @@ impl Explainer<'_> {
             .iter()
             .map(|&place| self.model.origins[place].element)
             .collect();
-        self.leave_open("further unbounded places and dead transitions", found.limit);
-        (found.limit.is_none() && self.goal.safe.is_clear()).then_some(found.fired)
+        let is_exact = found.limit.is_none() || !found.fired.contains(&false);
+        let open = match is_exact {
+            true => "further unbounded places",
+            false => "further unbounded places and dead transitions",
+        };
+        self.leave_open(open, found.limit);
+        (is_exact && self.goal.safe.is_clear()).then_some(found.fired)
     }
 
     fn repair(&mut self, options: &ReadOptions, findings: &[Finding]) {

@@ -5,8 +5,9 @@
 use hashbrown::HashSet;
 use joinwise_engine::Survey;
 use joinwise_model::{ElementId, Finding, Kind, Model, StepRole};
-use joinwise_net::{Answer, Budget, Fault, Goal, Run, TransitionId, replay};
+use joinwise_net::{Budget, Goal, Run, TransitionId, replay};
 
+use super::outcome::Outcomes;
 use crate::findings;
 
 /// Each costs a search of its own.
@@ -24,11 +25,12 @@ pub(super) fn findings(
     // The transitions of one operator or gateway are one step to the user, unless they choose.
     let mut last_steps = HashSet::new();
     scenarios.retain(|run| last_steps.insert(run.steps.last().map(|&step| step_name(model, step))));
+    let outcomes = Outcomes::new(model, goal, budget);
     let mut found: Vec<Finding> = Vec::new();
     for finding in scenarios
         .into_iter()
         .take(MOST_SCENARIOS)
-        .filter_map(|run| play_out(model, goal, run, budget))
+        .filter_map(|run| Some(with_scenario(model, outcomes.after(run)?, run)))
     {
         match found
             .iter_mut()
@@ -42,6 +44,9 @@ pub(super) fn findings(
             ),
             None => found.push(finding),
         }
+    }
+    if found.is_empty() {
+        found.extend(outcomes.collision_after(&Run::default()));
     }
     for fault in survey
         .faults
@@ -76,38 +81,13 @@ fn step_name(model: &Model, step: TransitionId) -> (ElementId, Vec<ElementId>) {
     }
 }
 
-fn play_out(model: &Model, goal: &Goal, scenario: &Run, budget: &Budget) -> Option<Finding> {
-    let hopeless = replay::run(&model.net, goal, scenario).ok()?;
-    let onward = Goal {
-        starts: vec![hopeless],
-        completion: goal.completion.clone(),
-        safe: goal.safe.clone(),
-        must_fire: Vec::new(),
-    };
-    let Answer::Unsound(mut fault) = joinwise_engine::decide(&model.net, &onward, budget).answer
-    else {
-        return None;
-    };
-    let (Fault::Unsafe { run, .. }
-    | Fault::Unbounded { run, .. }
-    | Fault::Improper(run)
-    | Fault::Deadlock(run)
-    | Fault::Livelock(run)) = &mut fault
-    else {
-        return None;
-    };
-    *run = Run {
-        start: scenario.start,
-        steps: [&scenario.steps[..], &run.steps].concat(),
-    };
-    replay::fault(&model.net, goal, &fault).ok()?;
-    let mut finding = findings::describe(model, goal, &fault);
+fn with_scenario(model: &Model, mut finding: Finding, scenario: &Run) -> Finding {
     finding.scenario_length = Some(scenario.steps.len());
     let Some(&last) = scenario.steps.last() else {
         finding
             .details
             .insert(0, "no case can complete, whatever is chosen".to_owned());
-        return Some(finding);
+        return finding;
     };
     let element = model.origins[last].element;
     let name = model
@@ -118,5 +98,9 @@ fn play_out(model: &Model, goal: &Goal, scenario: &Run, budget: &Budget) -> Opti
         0,
         format!("a clean end is impossible from the step '{name}' on"),
     );
-    Some(finding.on(element, "the point of no return"))
+    let is_mentioned = finding.elements().any(|mentioned| mentioned == element);
+    match is_mentioned {
+        true => finding,
+        false => finding.on(element, "the point of no return"),
+    }
 }

@@ -123,6 +123,11 @@ impl<'a> Player<'a> {
 
     /// Fires the join for every arrival. An m-of-n join may instead be left with a surplus token.
     fn overfill(&self, game: &mut Game, join: NodeId) {
+        // Where the join also chooses, the tokens collide only if they go the same way.
+        let way = self.graph[join].outgoing.first();
+        self.fire_all(game, true, |node, marked| {
+            node == Some(join) && (marked.is_empty() || way.is_some_and(|way| marked.contains(way)))
+        });
         self.fire_all(game, true, |node, _| node == Some(join));
         if game.overfull.is_none() {
             self.play_out(game);

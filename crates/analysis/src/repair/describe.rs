@@ -6,16 +6,14 @@ use joinwise_model::{Connector, Edit, ElementId, Language, Shape, wording};
 use super::step::Step;
 use super::wiring::Wiring;
 
-pub(super) fn instruction(wiring: &Wiring<'_>, step: &Step) -> String {
+fn instruction(wiring: &Wiring<'_>, step: &Step) -> String {
     let model = wiring.model;
     let (describe, quote) = (|id| model.describe(id), |id| model.quote(id));
     let far_ends = |links: &[ElementId], side: Side| {
-        let names = wording::list(
-            links
-                .iter()
-                .map(|&link| quote(wiring.end(link, side.opposite()))),
-            "and",
-        );
+        let far_end = |&link: &ElementId| quote(wiring.end(link, side.opposite()));
+        let mut names: Vec<String> = links.iter().map(far_end).collect();
+        names.dedup();
+        let names = wording::list(names, "and");
         format!("{} {names}", side.pick("from", "to"))
     };
     let link = link_noun(model.language);
@@ -50,6 +48,13 @@ pub(super) fn instruction(wiring: &Wiring<'_>, step: &Step) -> String {
             quote(from),
             quote(to)
         ),
+        Step::AddMessage { from, to, .. } => {
+            format!(
+                "let {} also send a message to {}",
+                describe(from),
+                quote(to)
+            )
+        }
         Step::RemoveLink(link) => format!("remove {}", describe(link)),
         Step::MoveLink {
             link,
@@ -134,6 +139,9 @@ pub(super) fn edit(wiring: &Wiring<'_>, step: &Step) -> Edit {
             ],
         ),
         Step::AddLink { from, to } => ("add_arc", vec![("from", id(from)), ("to", id(to))]),
+        Step::AddMessage { from, to, .. } => {
+            ("add_message", vec![("from", id(from)), ("to", id(to))])
+        }
         Step::RemoveLink(link) => ("remove_arc", ends(link)),
         Step::MoveLink { link, side, node } => (
             "move_arc",
@@ -162,7 +170,11 @@ pub(super) fn edit(wiring: &Wiring<'_>, step: &Step) -> Edit {
             ("move", vec![("id", id(element)), ("after", id(after))])
         }
     };
-    Edit { action, arguments }
+    Edit {
+        instruction: instruction(wiring, step),
+        action,
+        arguments,
+    }
 }
 
 fn kind_name(kind: Connector) -> &'static str {

@@ -5,6 +5,7 @@
 //! screening can cost a repair but never offer a false one.
 
 mod describe;
+mod oddity;
 mod patch;
 mod propose;
 mod round;
@@ -18,8 +19,9 @@ mod wiring;
 
 use joinwise_formats::{ReadOptions, read_source};
 use joinwise_model::{Finding, Model, Repair, Severity};
-use joinwise_net::{Budget, Completion, Limit};
+use joinwise_net::{Budget, Limit};
 
+use crate::structure;
 use scene::Setting;
 use search::Search;
 use trial::Machine;
@@ -61,7 +63,7 @@ pub fn search(
     };
     let setting = Setting {
         position: position_in_file(model, &options),
-        all_safe: must_be_safe(model),
+        all_safe: structure::must_be_safe(model),
         options,
     };
     let errors = findings
@@ -107,23 +109,4 @@ fn position_in_file(model: &Model, options: &ReadOptions) -> usize {
         .iter()
         .position(|other| other.as_ref().is_ok_and(is_same))
         .unwrap_or(0)
-}
-
-/// A sound free-choice workflow net is safe, so in a net like that, a second token in a place is
-/// where the fault begins.
-fn must_be_safe(model: &Model) -> bool {
-    let net = &model.net;
-    let is_free = |place| {
-        net.consumers(place)
-            .windows(2)
-            .all(|two| net[two[0]].inputs == net[two[1]].inputs)
-    };
-    let has_one_token =
-        |marking: &joinwise_net::Marking| marking.marked().map(|(_, tokens)| tokens).eq([1]);
-    model.goal.as_ref().is_ok_and(|goal| {
-        matches!(&goal.completion, Completion::Exactly(finals) if finals.iter().all(has_one_token))
-            && goal.starts.iter().all(has_one_token)
-    }) && net.is_plain()
-        && !scene::has_weights(model)
-        && net.places().all(is_free)
 }

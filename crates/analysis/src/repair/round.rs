@@ -5,6 +5,7 @@ use joinwise_model::Model;
 use joinwise_net::{Answer, Budget, Fault, Limit};
 use rayon::prelude::*;
 
+use super::oddity;
 use super::propose::{self, Reach};
 use super::scene::{Scene, Setting, reading_effort};
 use super::step::Step;
@@ -26,7 +27,7 @@ impl Effort {
 pub(super) struct Lead {
     pub step: Step,
     pub score: Score,
-    /// Ranks edits of equal merit: by plausibility, then by distance from the fault.
+    /// Ranks edits of equal merit: by [`oddity::of`], then by distance from the fault.
     pub oddity: (u32, u32),
 }
 
@@ -135,7 +136,7 @@ impl<'a> Round<'a> {
                     .map(|&element| scene.distance(element))
                     .max();
                 leads.push(Lead {
-                    oddity: (step.implausibility(), distance.unwrap_or(0)),
+                    oddity: (oddity::of(&step, &scene.wiring), distance.unwrap_or(0)),
                     step,
                     score,
                 });

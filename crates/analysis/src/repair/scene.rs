@@ -11,6 +11,7 @@ use super::patch::Patcher;
 use super::step::Step;
 use super::trial::{Baseline, Machine, Scenario, Score, Symptom};
 use super::wiring::Wiring;
+use crate::structure;
 
 /// What stays the same through a search.
 pub(super) struct Setting {
@@ -102,7 +103,7 @@ impl<'a> Scene<'a> {
             symptoms,
             troubled,
             sites,
-            has_weights: has_weights(model),
+            has_weights: structure::has_weights(&model.net),
             setting,
             distances,
             nearest,
@@ -165,17 +166,6 @@ fn task_count(model: &Model) -> usize {
 pub(super) fn reading_effort(model: &Model) -> u64 {
     (200 + model.source.text.len() / 4
         + 30 * (model.net.place_count() + model.net.transition_count())) as u64
-}
-
-pub(super) fn has_weights(model: &Model) -> bool {
-    let net = &model.net;
-    net.transitions().any(|step| {
-        net[step]
-            .inputs
-            .iter()
-            .chain(&net[step].outputs)
-            .any(|arc| arc.1 > 1)
-    })
 }
 
 fn first_distinct<T: PartialEq>(items: impl Iterator<Item = T>, most: usize) -> Vec<T> {

@@ -10,10 +10,10 @@ use hashbrown::HashSet;
 use joinwise_model::{Edit, ElementId, Model, Repair};
 use joinwise_net::Limit;
 
+use super::oddity::{LAST_RESORT, REWIRING};
 use super::propose::Reach;
 use super::round::{Effort, Lead, Round};
 use super::scene::{Scene, Setting};
-use super::step::Step;
 use super::trial::{Scenario, fingerprint};
 use super::{MOST_EDITS, MOST_REPAIRS, describe};
 
@@ -23,13 +23,21 @@ const BREADTH: usize = 3;
 /// The edits that lead from the user's model to an edited one.
 #[derive(Clone, Default)]
 struct Chain {
-    instructions: Vec<String>,
     edits: Vec<Edit>,
     /// As the user's model numbers them.
     elements: Vec<ElementId>,
     lessons: Vec<Scenario>,
     /// How far its leads were from the best of their rounds.
     detours: usize,
+    /// The sum over its edits.
+    oddity: u32,
+}
+
+impl Chain {
+    /// Lower is better.
+    fn cost(&self) -> (usize, u32) {
+        (self.edits.len(), self.oddity)
+    }
 }
 
 pub(super) struct Search<'a> {
@@ -38,6 +46,8 @@ pub(super) struct Search<'a> {
     effort: Effort,
     open: BTreeMap<(usize, Reverse<usize>, usize), (Chain, Model)>,
     seen: HashSet<u64>,
+    /// The cost of the first of the repairs.
+    best: (usize, u32),
     pub repairs: Vec<Repair>,
     pub is_partial: bool,
 }
@@ -50,6 +60,7 @@ impl<'a> Search<'a> {
             effort: Effort { spent: 0, allowed },
             open: BTreeMap::new(),
             seen: HashSet::from([fingerprint(&original.source.text)]),
+            best: (MOST_EDITS + 1, 0),
             repairs: Vec::new(),
             is_partial: false,
         }
@@ -65,11 +76,7 @@ impl<'a> Search<'a> {
             blamed,
         )?;
         while let Some((_, (chain, model))) = self.open.pop_first() {
-            let shortest = self
-                .repairs
-                .first()
-                .map_or(MOST_EDITS + 1, |repair| repair.edits.len());
-            if chain.edits.len() + 1 < shortest {
+            if (chain.edits.len() + 1, chain.oddity) < self.best {
                 self.is_partial |= self.effort.left() == 0;
                 if self.effort.left() == 0 {
                     break;
@@ -105,13 +112,18 @@ impl<'a> Search<'a> {
         tried
     }
 
-    /// Replaces the repairs so far, which are longer.
+    /// Replaces the repairs so far, if these are better.
     fn keep(&mut self, chain: &Chain, mut round: Round<'_>) {
         round.repairs.sort_by_key(|(lead, _)| lead.oddity);
+        let cost = self.then(chain, round.scene, &round.repairs[0].0).cost();
+        if cost >= self.best {
+            return;
+        }
         let repair = |(lead, model): &(Lead, Model)| {
-            let chain = self.then(chain, round.scene, &lead.step);
+            let chain = self.then(chain, round.scene, lead);
+            let instructions = chain.edits.iter().map(|edit| edit.instruction.as_str());
             Repair {
-                description: chain.instructions.join("; "),
+                description: instructions.collect::<Vec<_>>().join("; "),
                 edits: chain.edits,
                 elements: chain.elements,
                 repaired_text: model.source.text.clone(),
@@ -125,16 +137,21 @@ impl<'a> Search<'a> {
             1
         });
         if self.repairs.is_empty() {
-            // A shorter chain is worth as much effort again, and no more.
-            self.effort.allowed = self.effort.allowed.min(2 * self.effort.spent);
+            // A better chain is worth as much effort again, and no more.
+            let allowed = self.effort.allowed;
+            self.effort.allowed = (2 * self.effort.spent).clamp(allowed / 32, allowed);
         }
-        self.repairs = repairs;
+        (self.repairs, self.best) = (repairs, cost);
     }
 
     fn follow(&mut self, chain: &Chain, mut round: Round<'_>) {
         round
             .leads
             .sort_by_key(|lead| (lead.score.total(), lead.oddity));
+        // Rewiring often hides more faults at once, so the best lead that does without it is second.
+        if let Some(plain @ 2..) = round.leads.iter().position(|lead| lead.oddity.0 < REWIRING) {
+            round.leads[1..=plain].rotate_right(1);
+        }
         let mut followed = 0;
         for lead in round.leads.iter().take(3 * BREADTH) {
             let edited = round.scene.edited(&lead.step, &mut self.effort.spent);
@@ -143,7 +160,7 @@ impl<'a> Search<'a> {
             else {
                 continue;
             };
-            let mut longer = self.then(chain, round.scene, &lead.step);
+            let mut longer = self.then(chain, round.scene, lead);
             longer.detours += followed;
             longer
                 .lessons
@@ -159,11 +176,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn then(&self, chain: &Chain, scene: &Scene<'_>, step: &Step) -> Chain {
-        let mut chain = chain.clone();
-        chain
-            .instructions
-            .push(describe::instruction(&scene.wiring, step));
+    fn then(&self, chain: &Chain, scene: &Scene<'_>, lead: &Lead) -> Chain {
+        let (mut chain, step) = (chain.clone(), &lead.step);
+        chain.oddity += lead.oddity.0;
         chain.edits.push(describe::edit(&scene.wiring, step));
         for element in step.elements() {
             let original = self.in_original(scene.model, element);
@@ -201,8 +216,15 @@ fn try_everything(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limi
     let share = effort.allowed / 8;
     round.try_edits(Reach::Near, true, MOST_REPAIRS, 2 * share, effort)?;
     round.try_edits(Reach::Anywhere, false, MOST_REPAIRS, share, effort)?;
-    if round.repairs.is_empty() {
-        round.try_edits(Reach::Far, false, 1, 2 * share, effort)?;
+    let mut oddities = round.repairs.iter().map(|(lead, _)| lead.oddity.0);
+    if oddities.all(|oddity| oddity >= LAST_RESORT) {
+        round.try_edits(
+            Reach::Far,
+            false,
+            round.repairs.len() + 1,
+            2 * share,
+            effort,
+        )?;
     }
     seek_leads_further(round, effort)
 }

@@ -25,6 +25,12 @@ pub(super) enum Step {
         from: ElementId,
         to: ElementId,
     },
+    /// A message flow from a further sender to the receiver of the flow `like`.
+    AddMessage {
+        like: ElementId,
+        from: ElementId,
+        to: ElementId,
+    },
     RemoveLink(ElementId),
     /// Gives a link another source (the `Split` side) or target (`Join`).
     MoveLink {
@@ -65,34 +71,6 @@ pub(super) enum Step {
 }
 
 impl Step {
-    /// Lower is more likely what the modeller meant. An edit that keeps every path and every
-    /// dependency comes before one that drops some, and an inclusive connector, which accepts
-    /// whatever it is given, comes after those that say something.
-    pub fn implausibility(&self) -> u32 {
-        let side_cost = |side| u32::from(side == Side::Split);
-        match *self {
-            Self::ChangeKind {
-                kind: Connector::Or,
-                side,
-                ..
-            } => 6 + 4 * side_cost(side),
-            Self::InsertGateway {
-                kind: Connector::Or,
-                side,
-                ..
-            } => 7 + 4 * side_cost(side),
-            Self::ChangeKind { side, .. } => side_cost(side),
-            Self::SetWeight { .. } | Self::MoveAfter { .. } => 0,
-            Self::InsertGateway { side, .. } | Self::SplitPlace { side, .. } => 2 + side_cost(side),
-            Self::MergePlaces { .. } | Self::AddTimeout(_) => 2,
-            Self::ChangeBlock { .. } => 4,
-            Self::RemoveLink(_) | Self::AddLink { .. } => 8,
-            Self::MoveLink { .. } => 9,
-            Self::Reroute { .. } => 10,
-            Self::RemovePlace(_) => 12,
-        }
-    }
-
     pub fn changes(&self, wiring: &Wiring<'_>) -> Vec<Change> {
         match *self {
             Self::ChangeKind { node, side, kind } => {
@@ -123,6 +101,7 @@ impl Step {
                 from: End::Old(from),
                 to: End::Old(to),
             }],
+            Self::AddMessage { like, from, .. } => vec![Change::AddMessage { like, from }],
             Self::RemoveLink(link) => vec![Change::RemoveLink(link)],
             Self::MoveLink { link, side, node } => vec![Change::MoveLink {
                 link,
@@ -196,6 +175,11 @@ impl Step {
             Self::AddLink {
                 from: one,
                 to: other,
+            }
+            | Self::AddMessage {
+                from: one,
+                to: other,
+                ..
             }
             | Self::MoveLink {
                 link: one,

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use fixedbitset::FixedBitSet;
 use joinwise_formats::edit::{Change, End, Side};
 use joinwise_model::{ElementId, Link, LinkStyle, Model, Shape};
 
@@ -44,6 +45,17 @@ impl<'a> Wiring<'a> {
 
     pub fn connects(&self, from: ElementId, to: ElementId) -> bool {
         self.neighbours(from, Side::Split).any(|other| other == to)
+    }
+
+    /// Whether a path of links leads from the one to the other.
+    pub fn leads(&self, from: ElementId, to: ElementId) -> bool {
+        let mut seen = FixedBitSet::with_capacity(self.links.len());
+        let mut open = vec![from];
+        while let Some(node) = open.pop().filter(|_| !seen.contains(to.index())) {
+            let after = self.neighbours(node, Side::Split);
+            open.extend(after.filter(|next| !seen.put(next.index())));
+        }
+        seen.contains(to.index())
     }
 
     /// Whether `changes` take the last link from a side of a node that stays. That would leave a

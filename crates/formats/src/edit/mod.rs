@@ -92,6 +92,11 @@ pub enum Change {
         from: End,
         to: End,
     },
+    /// A BPMN message flow with the target of `like`. A plain end event becomes one that sends.
+    AddMessage {
+        like: ElementId,
+        from: ElementId,
+    },
     RemoveLink(ElementId),
     /// Gives a link another source (the `Split` side) or target (`Join`).
     MoveLink {

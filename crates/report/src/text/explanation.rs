@@ -1,8 +1,32 @@
-//! What `explain` adds below the findings: repairs first, then the structure in a line or two.
+//! What `explain` prints beyond `check`, kept to a screen: further errors in brief, repairs, and
+//! the graph's class in a line or two.
 
-use joinwise_model::{Explanation, GraphDiagnosis, Report, Verdict, wording};
+use joinwise_model::{Explanation, Finding, GraphDiagnosis, Repair, Report, Verdict, wording};
 
-use super::{BOLD, bullet};
+use super::{BOLD, bullet, finding};
+
+const FURTHER_ERRORS_SHOWN: usize = 3;
+const EDITS_SHOWN: usize = 4;
+
+/// The first is the one to fix, and is shown in full. The others often go with it.
+pub(super) fn errors(report: &Report, errors: &[Finding]) -> String {
+    let Some((first, further)) = errors.split_first() else {
+        return String::new();
+    };
+    let mut text = format!("\n{}\n", finding::finding(report, first));
+    if !further.is_empty() {
+        let count = wording::count(further.len() as u64, "more error");
+        text += &format!("\n{BOLD}{count}{BOLD:#} (--format json or html has each in full)\n");
+    }
+    for error in further.iter().take(FURTHER_ERRORS_SHOWN) {
+        let first_mention = error.mentions.first();
+        let position = first_mention.and_then(|mention| report.position_of(mention.site));
+        let line = position.map_or(String::new(), |at| format!(", line {}", at.line));
+        let kind = error.kind.name();
+        text += &bullet("  - ", &format!("{kind}{line}: {}", error.message));
+    }
+    text
+}
 
 pub(super) fn explanation(report: &Report, explanation: &Explanation) -> String {
     let mut text = String::new();
@@ -11,7 +35,7 @@ pub(super) fn explanation(report: &Report, explanation: &Explanation) -> String 
             "\n{BOLD}repairs{BOLD:#}, each checked to make the model sound (--fix -o FILE applies the first)\n"
         );
         for (number, repair) in (1..).zip(&explanation.repairs) {
-            text += &bullet(&format!("  {number}. "), &repair.description);
+            text += &instructions(number, repair);
         }
     } else if report.verdict == Verdict::Unsound {
         text += &format!(
@@ -29,6 +53,22 @@ pub(super) fn explanation(report: &Report, explanation: &Explanation) -> String 
                 .iter()
                 .map(|open| bullet("  - ", open)),
         );
+    }
+    text
+}
+
+/// One edit a line.
+fn instructions(number: usize, repair: &Repair) -> String {
+    let mut text = String::new();
+    for (index, edit) in repair.edits.iter().take(EDITS_SHOWN).enumerate() {
+        text += &match index {
+            0 => bullet(&format!("  {number}. "), &edit.instruction),
+            _ => bullet("     and ", &edit.instruction),
+        };
+    }
+    if repair.edits.len() > EDITS_SHOWN {
+        let hidden = wording::count((repair.edits.len() - EDITS_SHOWN) as u64, "more edit");
+        text += &format!("     and {hidden}, which --format json lists\n");
     }
     text
 }

@@ -15,7 +15,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use joinwise_model::{Assumption, Report, Verdict, wording};
+use joinwise_model::{Assumption, Finding, Report, Severity, Verdict, wording};
 
 pub use summary::{Totals, summary_line};
 
@@ -71,10 +71,18 @@ fn title(report: &Report) -> String {
 }
 
 fn findings(report: &Report) -> String {
-    let mut text = String::new();
-    for alike in report
+    let is_error = |finding: &Finding| finding.severity == Severity::Error;
+    let (mut text, rest) = match report
         .findings
-        .chunk_by(|one, other| (one.kind, one.severity) == (other.kind, other.severity))
+        .split_at(report.findings.partition_point(is_error))
+    {
+        (errors @ [_, ..], rest) if report.explanation.is_some() => {
+            (explanation::errors(report, errors), rest)
+        }
+        _ => (String::new(), &report.findings[..]),
+    };
+    for alike in
+        rest.chunk_by(|one, other| (one.kind, one.severity) == (other.kind, other.severity))
     {
         for finding in alike.iter().take(FINDINGS_SHOWN_PER_KIND) {
             let _ = write!(text, "\n{}\n", finding::finding(report, finding));

@@ -1,11 +1,13 @@
 //! The papers' own examples, and the wording of findings.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use joinwise_model::{Kind, Model, Nesting, Severity};
 use joinwise_net::{Budget, Limit};
 
-use super::{diagnosis, graph, summary};
+use super::{diagnosis, summary};
+use crate::fixtures::graph;
 use crate::joins::{Declined, diagnose};
 
 fn pairs(model: &Model, strong: bool) -> Vec<String> {
@@ -19,7 +21,7 @@ fn pairs(model: &Model, strong: bool) -> Vec<String> {
         .collect()
 }
 
-fn tender() -> Model {
+fn tender() -> Arc<Model> {
     graph(
         "2 [kind=and]; 3 [kind=xor]; 4 [kind=and]; 5 [kind=xor];
          s -> 2 -> 3 -> 4 -> 5 -> e; 2 -> 4; 3 -> 5",
@@ -27,7 +29,7 @@ fn tender() -> Model {
 }
 
 /// The basic overlap, with an AND wherever `ands` has a bit.
-fn overlap(ands: u32) -> Model {
+fn overlap(ands: u32) -> Arc<Model> {
     let kind = |node: u32| ["xor", "and"][(ands >> (node - 2) & 1) as usize];
     let kinds: String = (2..8)
         .map(|node| format!("{node} [kind={}];", kind(node)))

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use joinwise_model::{ElementId, Kind, Model, Severity};
@@ -9,10 +10,11 @@ use joinwise_net::{Budget, replay};
 use joinwise_testkit::{cases, naive::Truth};
 
 use super::listing::{Listed, Sketch};
-use super::{diagnosis, model, summary};
+use super::{diagnosis, summary};
+use crate::fixtures::model;
 use crate::joins::{CompletingRuns, Declined, Demand, linear_program};
 
-fn generated(count: u64) -> impl Iterator<Item = (Sketch, Model)> {
+fn generated(count: u64) -> impl Iterator<Item = (Sketch, Arc<Model>)> {
     cases(count).map(Sketch::random).map(|sketch| {
         let model = model("random.dot", &sketch.dot());
         (sketch, model)

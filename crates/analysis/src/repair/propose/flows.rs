@@ -3,7 +3,7 @@
 use joinwise_formats::edit::Side;
 use joinwise_model::{Connector, ElementId, Language, LinkStyle, Shape};
 
-use super::{Reach, Steps, add_link, alternately, diagonally, spare_ends, subsets};
+use super::{Reach, Steps, add_link, alternately, diagonally, messages, spare_ends, subsets};
 use crate::repair::scene::Scene;
 use crate::repair::step::Step;
 
@@ -22,19 +22,10 @@ pub(super) fn steps<'a>(scene: &'a Scene<'_>, reach: Reach) -> Steps<'a> {
                     .chain(far(scene).take(NEAR_LINKS)),
             )
         }
-        Reach::Anywhere => {
-            let is_message = |&link: &ElementId| {
-                scene.model.elements[link]
-                    .link()
-                    .is_some_and(|link| link.style == LinkStyle::Message)
-            };
-            let messages = scene.nearest().filter(is_message).map(Step::RemoveLink);
-            Box::new(
-                connectors
-                    .flat_map(|node| of_connector(scene, node))
-                    .chain(messages),
-            )
-        }
+        Reach::Anywhere => alternately(
+            Box::new(connectors.flat_map(|node| of_connector(scene, node))),
+            Box::new(messages::steps(scene)),
+        ),
         Reach::Far => alternately(tie_loose_ends(scene), far(scene)),
     }
 }

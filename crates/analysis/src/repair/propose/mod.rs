@@ -2,6 +2,7 @@
 
 mod balance;
 mod flows;
+mod messages;
 mod nets;
 mod routes;
 

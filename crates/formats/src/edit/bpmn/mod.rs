@@ -3,7 +3,7 @@
 
 mod diagram;
 
-use joinwise_model::{Bounds, Connector, ElementId};
+use joinwise_model::{Bounds, Connector, ElementId, Shape, Trigger};
 
 use super::markup::{Markup, Tag, has};
 use super::{Change, End, NewNode, Side};
@@ -64,6 +64,7 @@ impl<'a> Edit<'a> {
                 side,
             } => self.add_gateway(kind, self.markup.node(beside)?, side)?,
             Change::AddLink { from, to } => self.add_flow(from, to)?,
+            Change::AddMessage { like, from } => self.add_message(like, from)?,
             Change::RemoveLink(link) => {
                 let flow = self.markup.node(link)?;
                 self.markup.remove(flow);
@@ -174,6 +175,26 @@ impl<'a> Edit<'a> {
         }
         self.attach(from, &id, Side::Split)?;
         self.attach(to, &id, Side::Join)
+    }
+
+    fn add_message(&mut self, like: ElementId, from: ElementId) -> Option<()> {
+        let elements = &self.markup.model.elements;
+        let (sibling, sender) = (self.markup.node(like)?, self.markup.node(from)?);
+        let to = End::Old(elements[like].link()?.to);
+        if elements[from].shape == Shape::End(Trigger::None) {
+            let definition = Tag::like(sender, "messageEventDefinition");
+            self.markup.insert_child(sender, |_| true, definition);
+        }
+        let id = self.markup.splices.new_id("Flow_");
+        let flow = Tag::like(sibling, "messageFlow")
+            .with("id", &id)
+            .with("sourceRef", id_of(sender)?)
+            .with("targetRef", self.id(to)?);
+        self.markup.insert_after(sibling, &flow);
+        if let Some(ends) = self.bounds(End::Old(from)).zip(self.bounds(to)) {
+            diagram::add_flow(&mut self.markup, &id, id_of(sender)?, ends);
+        }
+        Some(())
     }
 
     fn move_flow(&mut self, link: ElementId, side: Side, to: End) -> Option<()> {
