@@ -4,6 +4,7 @@
 //! wrong answer, and only reports a missed target. Real models come from `JOINWISE_CORPUS`.
 
 mod draw;
+mod explain;
 mod explore;
 mod harness;
 mod limits;
@@ -16,6 +17,9 @@ use harness::Bench;
 type Suite = (&'static str, fn(&Bench) -> Result<()>);
 
 const SUITES: &[Suite] = &[
+    ("explain-bpmn", explain::bpmn),
+    ("explain-ibm", explain::ibm),
+    ("explain-joins", explain::joins),
     ("draw", draw::pages),
     ("explore", explore::against_spin),
     ("explore-large", explore::large),
