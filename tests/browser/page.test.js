@@ -136,8 +136,8 @@ describe("the drawing", () => {
   });
 
   test("of a large model is the fault's neighbourhood, and opens on the fault", async (t) => {
-    const page = await openReport(t, ["check", scratchFile("long.json", deadlockingGraph({ lead: 700 }))]);
-    assert.match(await page.locator(".notice").textContent(), /600 of 706 nodes/);
+    const page = await openReport(t, ["check", scratchFile("long.json", deadlockingGraph({ lead: 2100 }))]);
+    assert.match(await page.locator(".notice").textContent(), /2,000 of 2,106 nodes/);
     const fault = await page.locator(".highlights .chosen .accent").first().boundingBox();
     assert.ok(fault.width > 20 && encloses(await page.locator(".stage").boundingBox(), fault));
   });

@@ -6,6 +6,8 @@
 /** Below this scale labels cannot be read, so a large drawing opens on its fault instead. */
 const READABLE_SCALE = 0.62;
 const LARGEST_FITTED_SCALE = 1.35;
+/** Keeps a fault and its label clear of the edge, and of the buttons there. */
+const MARGIN = 110;
 
 /** Pans and zooms a drawing by its `viewBox`. */
 class Camera {
@@ -45,9 +47,9 @@ class Camera {
     if (boxes.length === 0 || this.scaleToFit(this.whole) >= READABLE_SCALE) return this.fit();
     const shown = boxes.reduce((kept, box) => {
       const both = union(kept, box);
-      return this.scaleToFit(grown(both, 50)) >= READABLE_SCALE ? both : kept;
+      return this.scaleToFit(grown(both, MARGIN)) >= READABLE_SCALE ? both : kept;
     });
-    const scale = Math.min(this.scaleToFit(grown(shown, 50)), 0.9);
+    const scale = Math.min(this.scaleToFit(grown(shown, MARGIN)), 0.9);
     this.moveTo(this.withoutEmptyMargin(centreOf(shown), scale), scale);
   }
 

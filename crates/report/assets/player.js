@@ -160,12 +160,13 @@ class Player {
     this.root.ariaBusy = "false";
     board.showTokens(cursor.counts);
     board.mark("visited", (element) => cursor.visits.has(element));
+    board.raiseVisitedEdges();
     board.mark("current", (element) => element === cursor.lastStep?.moves[0][0]);
     for (const action of ["first", "back"]) this.button(action).ariaDisabled = String(cursor.position === 0);
     this.button("forward").ariaDisabled = String(!cursor.hasNext);
     this.button("last").ariaDisabled = String(cursor.position === cursor.run.steps.length);
     this.slider.valueAsNumber = cursor.listedPosition;
-    this.slider.ariaValueText = cursor.lastStep?.text ?? "Start";
+    this.slider.ariaValueText = cursor.lastStep?.text ?? "At the start";
     part(this.root, ".position", HTMLElement).textContent = this.positionInWords();
     const whereabouts = part(this.root, ".whereabouts", HTMLElement);
     whereabouts.textContent = whereabouts.title = this.tokensInWords();
@@ -193,7 +194,7 @@ class Player {
     const item = document.createElement("li");
     item.classList.toggle("cycle-start", position === this.cursor.run.cycleStart + 1);
     const button = item.appendChild(document.createElement("button"));
-    button.textContent = button.title = this.cursor.run.steps[position - 1]?.text ?? "Start";
+    button.textContent = button.title = this.cursor.run.steps[position - 1]?.text ?? "At the start";
     button.dir = "auto";
     // The slider and the arrow keys reach every step, so Tab passes them by.
     button.tabIndex = -1;

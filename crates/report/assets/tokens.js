@@ -42,6 +42,13 @@ class Board {
     for (const [element, figure] of this.figures) figure.classList.toggle(name, applies(element));
   }
 
+  /** Edges share stretches, so those of the run are put on top. */
+  raiseVisitedEdges() {
+    for (const figure of this.figures.values()) {
+      if (figure.matches(".edge.visited")) figure.parentNode?.append(figure);
+    }
+  }
+
   /** @param {number} spot */
   boxOfSpot(spot) {
     const { at } = this.spots[spot];

@@ -16,7 +16,7 @@ use crate::topic::{self, Topic};
 /// The user's own model. A net shows the tokens that it stores, or else those it starts with.
 pub fn model(model: &Model) -> String {
     let focus = topic::focus(model, &[]);
-    let drawing = Drawing::new(&model.elements, model.language, &focus, usize::MAX);
+    let drawing = Drawing::of(model, &focus, usize::MAX);
     let marking = model
         .stored_marking
         .clone()
@@ -60,7 +60,7 @@ pub fn report(report: &Report) -> Option<String> {
         return Some(self::model(model));
     };
     let focus = topic::focus(model, &topics);
-    let drawing = Drawing::new(&model.elements, model.language, &focus, usize::MAX);
+    let drawing = Drawing::of(model, &focus, usize::MAX);
     Some(Still::new(model, &drawing).with_topic(topic).finish())
 }
 
@@ -106,8 +106,7 @@ impl<'a> Still<'a> {
     fn with_topic(mut self, topic: &Topic) -> Self {
         let (model, scene) = (self.model, &self.drawing.scene);
         self.tone = topic.tone.name();
-        self.highlights =
-            paint::highlights(scene, &topic.elements().collect::<Vec<_>>()).to_string();
+        self.highlights = self.drawing.highlights(topic.elements());
         let headline = format!("{}: {}", topic::capitalized(&topic.title), topic.message);
         self.add_text(&headline, 14.0, 0.0);
         for (number, mention) in (1..=paint::BADGES).zip(&topic.mentions) {
@@ -130,8 +129,10 @@ impl<'a> Still<'a> {
                 }
             }
             let (run, cycle) = playback.steps.split_at(playback.cycle_start);
-            let sign = self.add_text(&run_in_words(run, cycle), 12.0, 26.0);
-            self.add_token(sign, 1);
+            if !self.tokens.is_empty() || !run.is_empty() {
+                let sign = self.add_text(&run_in_words(run, cycle), 12.0, 26.0);
+                self.add_token(sign, 1);
+            }
         }
         self
     }
@@ -146,7 +147,7 @@ impl<'a> Still<'a> {
         bounds.right = bounds.right.max(bounds.left + LEAST_WIDTH_FOR_TEXT);
         let room = (bounds.width() - 2.0 * MARGIN).min(WIDEST_TEXT) - indent;
         let sign = point(bounds.left + MARGIN + 9.0, bounds.bottom + 0.25 * font_size);
-        for line in Text::wrap(words, font_size, room).lines {
+        for line in Text::wrap_whole(words, font_size, room).lines {
             let [x, y] = [
                 bounds.left + MARGIN + indent,
                 bounds.bottom + 0.6 * font_size,

@@ -121,6 +121,10 @@ impl Rect {
         self.bottom - self.top
     }
 
+    pub fn area(self) -> f64 {
+        self.width() * self.height()
+    }
+
     pub fn size(self) -> Size {
         size(self.width(), self.height())
     }

@@ -54,6 +54,10 @@ pub enum Ring {
     Dashed,
 }
 
+pub fn is_call(element: &Element) -> bool {
+    element.noun == "call activity"
+}
+
 impl Glyph {
     pub fn event(ring: Ring, trigger: Trigger) -> Self {
         Self::Event(Event {
@@ -74,8 +78,8 @@ impl Glyph {
             (Shape::Place, _) => Self::Place,
             (Shape::Transition { is_silent: true }, _) => Self::SilentTransition,
             (Shape::Transition { .. }, _) => Self::Transition,
+            (Shape::Task | Shape::Subprocess { .. }, _) if is_open => Self::Subprocess,
             (Shape::Task, _) => Self::Task,
-            (Shape::Subprocess { .. }, _) if is_open => Self::Subprocess,
             (Shape::Subprocess { .. }, _) => Self::Collapsed,
             (Shape::Gateway(connector), _) => Self::Gateway(Some(*connector)),
             (Shape::Start(trigger), _) => Self::event(Ring::Thin, *trigger),

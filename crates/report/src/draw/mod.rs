@@ -2,15 +2,17 @@
 
 mod geometry;
 mod glyph;
+mod ground;
 mod layout;
 pub mod net;
+mod operators;
 pub mod paint;
 mod path;
 mod scene;
 mod text;
 mod view;
 
-use joinwise_model::{ElementId, Elements, Language, wording};
+use joinwise_model::{ElementId, Elements, Language, Model, wording};
 
 pub use geometry::{Point, Rect, point};
 pub use scene::Scene;
@@ -18,9 +20,7 @@ pub use text::{Text, shortened};
 use view::View;
 pub use view::node_count;
 
-/// Past this many nodes, a layered layout takes too long and is of no use to a reader.
-const MOST_NODES_LAID_OUT: usize = 600;
-/// For stored positions and XRL routes, where the limit is what a browser pans with ease.
+/// A browser pans this many with ease, and more are of no use to a reader.
 pub const MOST_NODES: usize = 2_000;
 
 pub struct Drawing<'a> {
@@ -29,17 +29,24 @@ pub struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    /// A model past the limits, or past `allowance` nodes, is drawn as far as it is near `focus`.
+    /// A model past the limit, or past `allowance` nodes, is drawn as far as it is near `focus`.
+    pub fn of(model: &'a Model, focus: &[ElementId], allowance: usize) -> Self {
+        let mut view = View::new(&model.elements, model.language, focus, allowance);
+        view.operators = operators::of(model);
+        Self::showing(view)
+    }
+
+    /// The same for elements that belong to no model.
     pub fn new(
         elements: &'a Elements,
         language: Language,
         focus: &[ElementId],
         allowance: usize,
     ) -> Self {
-        let mut view = View::new(elements, language, focus, allowance.min(MOST_NODES));
-        if layout::nodes_to_lay_out(&view) > MOST_NODES_LAID_OUT {
-            view = View::new(elements, language, focus, MOST_NODES_LAID_OUT);
-        }
+        Self::showing(View::new(elements, language, focus, allowance))
+    }
+
+    fn showing(view: View<'a>) -> Self {
         let scene = layout::scene(&view);
         Self { view, scene }
     }

@@ -85,14 +85,18 @@ impl Node {
         self.glyph.outline().exit(self.frame, centre, beyond)
     }
 
-    /// The point of its outline nearest the top left (`side` -1) or top right (1) corner.
-    pub fn shoulder(&self, side: f64) -> Point {
+    /// The point of its outline nearest a corner, which has 1 or -1 for each coordinate.
+    pub fn shoulder(&self, corner: Point) -> Point {
         let reach = match self.glyph.outline() {
             Outline::Box => 0.5,
             Outline::Circle => 0.45,
             Outline::Diamond => 0.35,
         };
-        self.frame.centre() + point(side * self.frame.width(), -self.frame.height()) * reach
+        self.frame.centre()
+            + point(
+                corner.x * self.frame.width(),
+                corner.y * self.frame.height(),
+            ) * reach
     }
 }
 
@@ -169,6 +173,23 @@ impl Scene {
         solid.map(|node| node.frame)
     }
 
+    /// The edges and the borders of containers, as straight pieces.
+    pub fn lines(&self) -> Vec<(Point, Point)> {
+        let mut lines: Vec<_> = self
+            .edges
+            .iter()
+            .flat_map(|edge| edge.path.chords())
+            .collect();
+        let framed = |node: &&Node| node.glyph.is_container() && node.glyph != Glyph::Series;
+        for Node { frame, .. } in self.nodes.iter().filter(framed) {
+            let (near, far) = (frame.corner(), point(frame.right, frame.bottom));
+            for corner in [point(near.x, far.y), point(far.x, near.y)] {
+                lines.extend([(near, corner), (corner, far)]);
+            }
+        }
+        lines
+    }
+
     pub fn bounds(&self) -> Rect {
         let node_captions = self.nodes.iter().map(|node| &node.caption);
         let captions = node_captions.chain(self.edges.iter().map(|edge| &edge.caption));
@@ -190,7 +211,7 @@ impl Scene {
             (Glyph::Tag, PlaceRole::Signalled) => point(node.frame.right + 3.0, level),
             (_, PlaceRole::Ready) => point(node.frame.left, level),
             (_, PlaceRole::Finished) => point(node.frame.right, level),
-            _ => node.shoulder(1.0),
+            _ => node.shoulder(point(1.0, -1.0)),
         })
     }
 }

@@ -33,11 +33,16 @@ pub struct Text {
 impl Text {
     /// Keeps the label's own line breaks, and adds those that `width` needs.
     pub fn wrap(label: &str, font_size: f64, width: f64) -> Self {
+        Self::wrap_whole(&shortened(label, MOST_CHARACTERS), font_size, width)
+    }
+
+    /// However long it is.
+    pub fn wrap_whole(words: &str, font_size: f64, width: f64) -> Self {
         let mut text = Self {
             font_size,
             ..Self::default()
         };
-        for paragraph in shortened(label, MOST_CHARACTERS).split(['\n', '\r']) {
+        for paragraph in words.split(['\n', '\r']) {
             text.add_paragraph(paragraph, width / font_size);
         }
         text
@@ -70,7 +75,7 @@ impl Text {
     fn add_paragraph(&mut self, paragraph: &str, room: f64) {
         let room = room + 1e-6;
         let mut line = String::new();
-        for word in paragraph.split_whitespace() {
+        for word in &unbroken_phrases(paragraph, room) {
             let mut separator = " ";
             for piece in self.pieces(word, room) {
                 if !line.is_empty() && ems(&line) + ems(separator) + ems(piece) > room {
@@ -104,6 +109,18 @@ impl Text {
         }
         pieces
     }
+}
+
+/// The words. A very short last one stays with the one before it, so that it is not left alone.
+fn unbroken_phrases(paragraph: &str, room: f64) -> Vec<String> {
+    let mut words: Vec<String> = paragraph.split_whitespace().map(str::to_owned).collect();
+    if let [_, .., before, last] = &words[..] {
+        let both = format!("{before} {last}");
+        if ems(last) < 1.2 && ems(&both) <= room {
+            words.splice(words.len() - 2.., [both]);
+        }
+    }
+    words
 }
 
 /// At most `most` characters, and an ellipsis if there were more.
@@ -151,6 +168,12 @@ mod tests {
         let text = Text::wrap("Check the stock\r\nnow", NORMAL, 60.0);
         assert_eq!(text.lines, ["Check the", "stock", "now"]);
         assert!(text.size().width <= 60.0);
+    }
+
+    #[test]
+    fn leaves_no_number_alone_on_the_last_line() {
+        let text = Text::wrap("Service Task 4", NORMAL, 72.0);
+        assert_eq!(text.lines, ["Service", "Task 4"]);
     }
 
     #[test]

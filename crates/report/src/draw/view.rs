@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use hashbrown::HashMap;
-use joinwise_model::{ElementId, Elements, Language, Link, LinkStyle, Shape};
+use joinwise_model::{ElementId, Elements, Language, Link, LinkStyle, Routing, Shape};
 
+use super::MOST_NODES;
 use super::glyph::Glyph;
 
 /// With more edges than this for each node that may be drawn, fewer nodes are.
@@ -13,6 +14,8 @@ const EDGES_PER_NODE: usize = 2;
 pub struct View<'a> {
     pub elements: &'a Elements,
     pub language: Language,
+    /// The transitions of a net that stand for several, with how they join and split.
+    pub operators: HashMap<ElementId, Routing>,
     is_shown: Vec<bool>,
     /// The links at each node.
     links: Vec<Vec<ElementId>>,
@@ -31,6 +34,7 @@ impl<'a> View<'a> {
         let mut view = Self {
             elements,
             language,
+            operators: HashMap::new(),
             is_shown: vec![true; elements.len()],
             links: vec![Vec::new(); elements.len()],
             members: HashMap::new(),
@@ -43,7 +47,7 @@ impl<'a> View<'a> {
                 None => view.members.entry(view.scope(id)).or_default().push(id),
             }
         }
-        let node_count = node_count(elements);
+        let (node_count, most_nodes) = (node_count(elements), most_nodes.min(MOST_NODES));
         if node_count > most_nodes || elements.len() - node_count > most_nodes * EDGES_PER_NODE {
             view.keep_nearest(focus, most_nodes);
         }

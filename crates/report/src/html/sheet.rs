@@ -6,7 +6,7 @@ use joinwise_model::{Model, PlaceRole, Report, Verdict, wording};
 use serde_json::{Value, json};
 
 use super::card::Card;
-use crate::draw::paint::{self, Number};
+use crate::draw::paint::Number;
 use crate::draw::{Drawing, Scene};
 use crate::markup::plain;
 use crate::playback::{Recorder, Spot};
@@ -44,14 +44,8 @@ impl<'a> Sheet<'a> {
         let mut sections: Vec<Section> = Vec::new();
         let topics = listed(topic::topics(report), &mut sections);
         let model = report.model.as_deref();
-        let drawing = model.filter(|_| allowance > 0).map(|model| {
-            Drawing::new(
-                &model.elements,
-                model.language,
-                &topic::focus(model, &topics),
-                allowance,
-            )
-        });
+        let drawing = (model.filter(|_| allowance > 0))
+            .map(|model| Drawing::of(model, &topic::focus(model, &topics), allowance));
         let nothing = Scene::default();
         let scene = drawing.as_ref().map_or(&nothing, |drawing| &drawing.scene);
         let data = data(model, scene, &topics)
@@ -63,8 +57,9 @@ impl<'a> Sheet<'a> {
             .filter(|topic| topic.group == Group::Findings));
         let summary = first.map(|topic| (capitalized(&topic.title), topic.message));
         for (number, topic) in topics.into_iter().enumerate() {
-            let highlights =
-                paint::highlights(scene, &topic.elements().collect::<Vec<_>>()).to_string();
+            let highlights = (drawing.as_ref()).map_or(String::new(), |drawing| {
+                drawing.highlights(topic.elements())
+            });
             if let Some(section) = sections
                 .iter_mut()
                 .find(|it| it.heading == topic.group.name())

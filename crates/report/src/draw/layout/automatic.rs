@@ -5,20 +5,23 @@ use hashbrown::HashMap;
 use joinwise_model::{ElementId, Shape};
 
 use super::labels::{self, BAND};
-use super::layered::{self, Connection};
-use super::wires::{self, DROP, Ends};
+use super::layered::{self, Connection, Room};
+use super::wires::{self, Ends};
 use crate::draw::geometry::{Point, Rect, Size, point, size};
 use crate::draw::glyph::Glyph;
 use crate::draw::scene::{Caption, Edge, Node, Scene};
 use crate::draw::view::View;
 
-/// What dagre gets through in about a second, shared among the scopes by their size.
-const MOST_HELPERS: usize = 6_000;
+/// For the edges of one drawing to pass columns in, shared among the scopes by their size.
+const MOST_SLOTS: usize = 50_000;
 /// The cap for each node keeps a folder of small drawings quick too.
-const MOST_HELPERS_PER_NODE: usize = 24;
+const MOST_SLOTS_PER_NODE: usize = 60;
 const PADDING: f64 = 24.0;
 const POOL_GAP: f64 = 48.0;
 const EVENT_PITCH: f64 = 44.0;
+const EVENT_LABEL_INDENT: f64 = 6.0;
+/// The least height between a boundary event and its flow, and between two such flows.
+const DROP: f64 = 14.0;
 
 pub fn lay_out(view: &View, top: &[ElementId]) -> Scene {
     let mut outermost_first = top.to_vec();
@@ -29,7 +32,7 @@ pub fn lay_out(view: &View, top: &[ElementId]) -> Scene {
     }
     let mut scopes = Scopes {
         view,
-        helpers_per_node: (MOST_HELPERS / view.nodes().count().max(1)).min(MOST_HELPERS_PER_NODE),
+        slots_per_node: (MOST_SLOTS / view.nodes().count().max(1)).min(MOST_SLOTS_PER_NODE),
         contents: HashMap::new(),
     };
     for &id in outermost_first.iter().rev() {
@@ -48,7 +51,7 @@ pub fn lay_out(view: &View, top: &[ElementId]) -> Scene {
 
 struct Scopes<'a> {
     view: &'a View<'a>,
-    helpers_per_node: usize,
+    slots_per_node: usize,
     /// What is laid out and waits for the scope around it.
     contents: HashMap<ElementId, Scene>,
 }
@@ -102,28 +105,32 @@ impl Scopes<'_> {
         let view = self.view;
         let mut links = Vec::new();
         let mut connections = Vec::new();
-        for &node in nodes {
-            for (id, link) in view.links_at(node).filter(|(_, link)| link.from == node) {
-                let from = unit_of[&node];
-                if let Some(&to) = unit_of.get(&link.to).filter(|&&to| to != from) {
-                    let label = labels::outside_size(&view.words(id));
-                    connections.push(Connection { from, to, label });
-                    links.push((id, *link));
+        for (from, unit) in units.iter().enumerate() {
+            let events = self.drops(unit).map(|(event, drop)| (event, Some(drop)));
+            for (node, drop) in std::iter::once((unit.id, None)).chain(events) {
+                for (id, link) in view.links_at(node).filter(|(_, link)| link.from == node) {
+                    if let Some(&to) = unit_of.get(&link.to).filter(|&&to| to != from) {
+                        let label = labels::outside_size(&view.words(id));
+                        connections.push(Connection {
+                            from,
+                            to,
+                            label,
+                            drop,
+                        });
+                        links.push((id, *link));
+                    }
                 }
             }
         }
-        let boxes: Vec<Size> = units.iter().map(|unit| self.room(unit)).collect();
-        let arrangement =
-            layered::arrange(&boxes, &connections, self.helpers_per_node * nodes.len());
-        let mut turns = HashMap::new();
+        let boxes: Vec<Room> = units.iter().map(|unit| self.room(unit)).collect();
+        let arrangement = layered::arrange(&boxes, &connections, self.slots_per_node * nodes.len());
         for (unit, cell) in units.iter().zip(&arrangement.cells) {
-            self.add_unit(unit, cell.centre, &mut scene, &mut turns);
+            self.add_unit(unit, cell.centre, &mut scene);
         }
         let ends = links.iter().filter_map(|(_, link)| {
             Some(Ends {
                 from: scene.node(link.from)?,
                 to: scene.node(link.to)?,
-                turn: turns.get(&link.from).copied(),
             })
         });
         let paths = wires::paths(&arrangement, &connections, &ends.collect::<Vec<_>>());
@@ -172,6 +179,12 @@ impl Scopes<'_> {
                     Some(heading),
                 )
             }
+            None if self.view.operators.contains_key(&id) => {
+                (glyph.natural_size(""), labels::outside_size(&words))
+            }
+            None if glyph == Glyph::Task && labels::has_markers(&self.view.elements[id]) => {
+                (Glyph::Collapsed.natural_size(&words), None)
+            }
             None if glyph.holds_text() => (glyph.natural_size(&words), None),
             None => (glyph.natural_size(&words), labels::outside_size(&words)),
         };
@@ -184,9 +197,8 @@ impl Scopes<'_> {
         }
     }
 
-    /// The box that dagre keeps free. What hangs below a node is mirrored above it, so that the node
-    /// stays in the middle and its edges stay straight.
-    fn room(&self, unit: &Unit) -> Size {
+    /// With the label or the boundary events below it, and the loop above it.
+    fn room(&self, unit: &Unit) -> Room {
         let label = unit
             .label
             .filter(|_| !unit.glyph.is_container())
@@ -195,31 +207,35 @@ impl Scopes<'_> {
             .view
             .links_at(unit.id)
             .any(|(_, link)| link.from == link.to);
-        let events = unit.events.iter().map(|&event| self.event_depth(event));
-        let below = match unit.events.len() {
-            0 => label.height,
-            _ => 16.0 + events.sum::<f64>(),
-        };
-        let margin = below.max(if has_loop { 20.0 } else { 0.0 });
-        size(
-            unit.size.width.max(label.width),
-            unit.size.height + 2.0 * margin,
-        )
+        let half_height = unit.size.height / 2.0;
+        let lowest_flow = self.drops(unit).last().map(|(_, drop)| drop);
+        let event_labels = unit
+            .events
+            .iter()
+            .enumerate()
+            .filter_map(|(index, &event)| {
+                let label = labels::outside_size(&self.view.words(event))?;
+                Some(2.0 * (unit.event_offset(index) + EVENT_LABEL_INDENT + label.width))
+            });
+        Room {
+            width: event_labels.fold(unit.size.width.max(label.width), f64::max),
+            above: half_height + if has_loop { 20.0 } else { 0.0 },
+            below: lowest_flow.unwrap_or(half_height + label.height),
+        }
     }
 
-    /// The height that a boundary event's flow and label take below the activity.
-    fn event_depth(&self, event: ElementId) -> f64 {
-        let label = labels::outside_size(&self.view.words(event));
-        DROP + label.map_or(0.0, |label| label.height)
+    /// How far below the middle of the activity each boundary event's flow turns: under the event's
+    /// label, and lower than that of the event to its right, so that none cross.
+    fn drops(&self, unit: &Unit) -> impl Iterator<Item = (ElementId, f64)> {
+        let events = unit.events.iter();
+        events.scan(unit.size.height / 2.0 + 16.0, |drop, &event| {
+            let label = labels::outside_size(&self.view.words(event));
+            *drop += DROP + label.map_or(0.0, |label| label.height);
+            Some((event, *drop))
+        })
     }
 
-    fn add_unit(
-        &mut self,
-        unit: &Unit,
-        centre: Point,
-        scene: &mut Scene,
-        turns: &mut HashMap<ElementId, f64>,
-    ) {
+    fn add_unit(&mut self, unit: &Unit, centre: Point, scene: &mut Scene) {
         let frame = Rect::around(centre, unit.size);
         let mut caption = Caption::new(self.view.words(unit.id));
         match (self.contents.remove(&unit.id), unit.label) {
@@ -231,17 +247,14 @@ impl Scopes<'_> {
             (None, label) => caption.wish = label.map(|label| labels::below(frame, label)),
         }
         scene.add_node(Node::new(Some(unit.id), unit.glyph, frame, caption));
-        // From right to left, each flow turning lower than the last, so that none cross.
-        let mut turn = frame.bottom + 16.0;
-        for (index, &event) in unit.events.iter().enumerate() {
+        for (index, (event, drop)) in self.drops(unit).enumerate() {
             let glyph = self.view.glyph(event, false);
-            let x = frame.right - 4.0 - EVENT_PITCH * (index as f64 + 0.5);
+            let x = centre.x + unit.event_offset(index);
             let circle = Rect::around(point(x, frame.bottom), glyph.natural_size(""));
             let words = self.view.words(event);
-            turn += self.event_depth(event);
+            let foot = point(x + EVENT_LABEL_INDENT, centre.y + drop - 4.0);
             let wish = labels::outside_size(&words)
-                .map(|label| Rect::at(point(x + 6.0, turn - 4.0 - label.height), label));
-            turns.insert(event, turn);
+                .map(|label| Rect::at(foot - point(0.0, label.height), label));
             scene.add_node(Node::new(
                 Some(event),
                 glyph,
@@ -253,6 +266,11 @@ impl Scopes<'_> {
 }
 
 impl Unit {
+    /// From its middle. The events lie from right to left.
+    fn event_offset(&self, index: usize) -> f64 {
+        self.size.width / 2.0 - 4.0 - EVENT_PITCH * (index as f64 + 0.5)
+    }
+
     fn attach(&mut self, event: ElementId) {
         if self.events.is_empty() {
             self.size.height += 20.0;

@@ -1,9 +1,10 @@
 //! Places labels: inside their node where they fit, and otherwise on the freest spot beside it.
 
-use joinwise_model::Shape;
+use joinwise_model::{Element, Shape};
 
 use crate::draw::geometry::{Point, Rect, Size, point, size};
-use crate::draw::glyph::Glyph;
+use crate::draw::glyph::{self, Glyph};
+use crate::draw::ground::Ground;
 use crate::draw::scene::{Caption, Edge, Label, LabelStyle, Node, Scene};
 use crate::draw::text::{self, NORMAL, SMALL, Text};
 use crate::draw::view::View;
@@ -13,10 +14,6 @@ pub const BAND: f64 = 30.0;
 const OUTSIDE_WIDTH: f64 = 96.0;
 const GAP: f64 = 4.0;
 const SHRINKING: [f64; 5] = [NORMAL, SMALL, 10.0, 9.0, 8.0];
-
-/// Costs are in square pixels of text that is covered.
-const COST_OF_A_CROSSING: f64 = 120.0;
-const COST_OF_A_LATER_CHOICE: f64 = 3.0;
 
 pub fn outside_size(words: &str) -> Option<Size> {
     (!words.is_empty()).then(|| Text::wrap_loosely(words, SMALL, OUTSIDE_WIDTH).size())
@@ -46,11 +43,21 @@ pub fn place(view: &View, scene: &mut Scene) {
     let mut ground = Ground::of(scene, &labels);
     for node in outside {
         let spots = |size| around_node(node.frame, size);
-        labels.push(ground.settle(&node.caption, spots, LabelStyle::Outside));
+        labels.push(settle(
+            &mut ground,
+            &node.caption,
+            spots,
+            LabelStyle::Outside,
+        ));
     }
     for edge in scene.edges.iter().filter(|it| !it.caption.words.is_empty()) {
         let spots = |size| along_edge(edge, size);
-        labels.push(ground.settle(&edge.caption, spots, LabelStyle::OnEdge));
+        labels.push(settle(
+            &mut ground,
+            &edge.caption,
+            spots,
+            LabelStyle::OnEdge,
+        ));
     }
     scene.labels = labels;
     let node_captions = scene.nodes.iter_mut().map(|node| &mut node.caption);
@@ -87,6 +94,12 @@ fn inside(view: &View, node: &Node) -> Option<Label> {
             let centre = point(frame.left + 6.0 + text.size().width / 2.0, frame.centre().y);
             return Some(label(text, centre, LabelStyle::OnEdge));
         }
+        _ if node
+            .element
+            .is_some_and(|id| view.operators.contains_key(&id)) =>
+        {
+            return None;
+        }
         Glyph::Transition => fitted(&SHRINKING[..2], size(6.0, 4.0))
             .filter(|text| frame.width() > 32.0 || text.lines.len() == 1)?,
         Glyph::Tag | Glyph::Gap => fitted(&SHRINKING[1..], size(8.0, 0.0))?,
@@ -101,12 +114,19 @@ fn inside(view: &View, node: &Node) -> Option<Label> {
 
 fn marker_room(view: &View, node: &Node) -> f64 {
     let element = node.element.map(|id| &view.elements[id]);
-    let has_marker = element.is_some_and(|element| {
-        element.repetition.is_some()
-            || element.shape != Shape::Task
-            || element.noun.ends_with(" task")
-    });
-    if has_marker { 34.0 } else { 8.0 }
+    if element.is_some_and(has_markers) {
+        34.0
+    } else {
+        8.0
+    }
+}
+
+/// An activity with a sign in its corner or at its foot.
+pub fn has_markers(activity: &Element) -> bool {
+    activity.repetition.is_some()
+        || activity.shape != Shape::Task
+        || activity.noun.ends_with(" task")
+        || glyph::is_call(activity)
 }
 
 /// Along the left side, or the top of a pool that stands upright.
@@ -160,8 +180,16 @@ fn around_node(frame: Rect, label: Size) -> Vec<Point> {
 
 fn along_edge(edge: &Edge, label: Size) -> Vec<Point> {
     let length = edge.path.length();
-    let beside = [0.5, 0.35, 0.65, 0.2, 0.8].into_iter().flat_map(|share| {
-        let (at, heading) = edge.path.along(length * share);
+    let is_roomy = |&(a, b): &(Point, Point)| {
+        (a.x - b.x).abs() > label.width + 20.0 || (a.y - b.y).abs() > label.height + 30.0
+    };
+    let straight = edge.path.segments().filter(|&it| !edge.path.is_wave(it));
+    let middles = straight
+        .filter(is_roomy)
+        .take(2)
+        .map(|(a, b)| (a.midway(b), a.heading(b)));
+    let others = [0.5, 0.35, 0.65, 0.2, 0.8].map(|share| edge.path.along(length * share));
+    let beside = middles.chain(others).flat_map(|(at, heading)| {
         let mut aside = heading.normal();
         if aside.y > 0.0 {
             aside = aside * -1.0;
@@ -172,93 +200,35 @@ fn along_edge(edge: &Edge, label: Size) -> Vec<Point> {
     beside.collect()
 }
 
-/// What a label should not cover.
-struct Ground {
-    frames: Vec<Rect>,
-    lines: Vec<(Point, Point)>,
-}
-
-impl Ground {
-    fn of(scene: &Scene, labels: &[Label]) -> Self {
-        let mut lines: Vec<_> = scene
-            .edges
-            .iter()
-            .flat_map(|edge| edge.path.chords())
-            .collect();
-        let framed = |node: &&Node| node.glyph.is_container() && node.glyph != Glyph::Series;
-        for Node { frame, .. } in scene.nodes.iter().filter(framed) {
-            let (near, far) = (frame.corner(), point(frame.right, frame.bottom));
-            for corner in [point(near.x, far.y), point(far.x, near.y)] {
-                lines.extend([(near, corner), (corner, far)]);
-            }
-        }
-        let frames = scene
-            .obstacles()
-            .chain(labels.iter().map(Label::bounds))
-            .collect();
-        Self { frames, lines }
+/// Takes the cheapest of the wished-for spot and the `spots` for a label of a given size.
+fn settle(
+    ground: &mut Ground,
+    caption: &Caption,
+    spots: impl Fn(Size) -> Vec<Point>,
+    style: LabelStyle,
+) -> Label {
+    let mut choices = Vec::new();
+    let mut offer = |text: Text, centres: Vec<Point>| {
+        choices.extend(centres.into_iter().map(|centre| Label {
+            text: text.clone(),
+            centre,
+            style,
+        }));
+    };
+    if let Some(wish) = caption.wish {
+        let text = Text::wrap_loosely(&caption.words, SMALL, wish.width().max(30.0) + 2.0);
+        let text =
+            Some(text).filter(|it| !it.splits_a_word && it.size().height <= wish.height() + 15.0);
+        let text = text.unwrap_or_else(|| Text::wrap_loosely(&caption.words, SMALL, OUTSIDE_WIDTH));
+        let centre = point(wish.centre().x, wish.top + text.size().height / 2.0);
+        offer(text, vec![centre]);
     }
-
-    /// Takes the cheapest of the wished-for spot and the `spots` for a label of a given size.
-    fn settle(
-        &mut self,
-        caption: &Caption,
-        spots: impl Fn(Size) -> Vec<Point>,
-        style: LabelStyle,
-    ) -> Label {
-        let mut choices = Vec::new();
-        let mut offer = |text: Text, centres: Vec<Point>| {
-            choices.extend(centres.into_iter().map(|centre| Label {
-                text: text.clone(),
-                centre,
-                style,
-            }));
-        };
-        if let Some(wish) = caption.wish {
-            let text = Text::wrap_loosely(&caption.words, SMALL, wish.width().max(30.0) + 2.0);
-            let text = Some(text)
-                .filter(|it| !it.splits_a_word && it.size().height <= wish.height() + 15.0);
-            let text =
-                text.unwrap_or_else(|| Text::wrap_loosely(&caption.words, SMALL, OUTSIDE_WIDTH));
-            let centre = point(wish.centre().x, wish.top + text.size().height / 2.0);
-            offer(text, vec![centre]);
+    for width in [OUTSIDE_WIDTH, 0.6 * OUTSIDE_WIDTH] {
+        let text = Text::wrap_loosely(&caption.words, SMALL, width);
+        if width == OUTSIDE_WIDTH || !text.splits_a_word {
+            offer(text.clone(), spots(text.size()));
         }
-        for width in [OUTSIDE_WIDTH, 0.6 * OUTSIDE_WIDTH] {
-            let text = Text::wrap_loosely(&caption.words, SMALL, width);
-            if width == OUTSIDE_WIDTH || !text.splits_a_word {
-                offer(text.clone(), spots(text.size()));
-            }
-        }
-        let bounds: Vec<Rect> = choices.iter().map(Label::bounds).collect();
-        let best = self.cheapest(&bounds);
-        self.frames.push(bounds[best].grown(2.0));
-        choices.swap_remove(best)
     }
-
-    fn cheapest(&self, choices: &[Rect]) -> usize {
-        let region = Rect::enclosing(choices.iter().copied()).unwrap_or_default();
-        let frames: Vec<_> = self
-            .frames
-            .iter()
-            .filter(|frame| frame.meets(region))
-            .collect();
-        let lines: Vec<_> = self
-            .lines
-            .iter()
-            .filter(|(a, b)| region.is_crossed_by(*a, *b))
-            .collect();
-        let cost = |index: usize| {
-            let spot = choices[index];
-            let covered: f64 = frames.iter().map(|frame| frame.shared_area(spot)).sum();
-            let crossings = lines
-                .iter()
-                .filter(|(a, b)| spot.is_crossed_by(*a, *b))
-                .count();
-            covered + COST_OF_A_CROSSING * crossings as f64 + COST_OF_A_LATER_CHOICE * index as f64
-        };
-        let costs = (0..choices.len()).map(|index| (cost(index), index));
-        costs
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or(0, |best| best.1)
-    }
+    let bounds: Vec<Rect> = choices.iter().map(Label::bounds).collect();
+    choices.swap_remove(ground.take_cheapest(&bounds))
 }

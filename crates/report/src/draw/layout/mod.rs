@@ -1,22 +1,21 @@
 //! Gives every node, edge and label its place.
 
 mod automatic;
-mod columns;
 mod labels;
 mod layered;
 mod positions;
-mod ranking;
 mod route;
 mod router;
 mod stored;
 mod wires;
 
-use joinwise_model::{ElementId, Language};
+use joinwise_model::{ElementId, Language, Shape};
 
 use super::geometry::point;
 use super::scene::{Label, LabelStyle, Scene};
 use super::text::{self, Text};
 use super::view::View;
+use crate::topic::capitalized;
 use positions::Positions;
 
 pub use labels::BAND;
@@ -40,19 +39,15 @@ pub fn scene(view: &View) -> Scene {
     scene
 }
 
-/// How many nodes get their place from the layered layout.
-pub fn nodes_to_lay_out(view: &View) -> usize {
-    match view.language {
-        Language::Xrl => 0,
-        _ => view.nodes().count() - Positions::read(view).len(),
-    }
-}
-
 fn sheets(view: &View) -> Vec<Sheet> {
     let positions = Positions::read(view);
     let mut sheets = stored::sheets(view, &positions);
     for (owner, members) in positions.undrawn_scopes(view) {
         let scene = automatic::lay_out(view, &members);
+        let owner = match members[..] {
+            [only] if view.elements[only].shape == Shape::Pool => Some(only),
+            _ => owner,
+        };
         sheets.push(Sheet { owner, scene });
     }
     sheets
@@ -67,7 +62,10 @@ fn stack(view: &View, sheets: Vec<Sheet>) -> Scene {
         let name = owner.map(|owner| view.words(owner));
         let name = name.filter(|name| !name.is_empty());
         if has_headings && (index > 0 || name.is_some()) {
-            let name = name.unwrap_or_else(|| format!("Sheet {}", index + 1));
+            let name = name.unwrap_or_else(|| match owner.map(|owner| &view.elements[owner]) {
+                Some(owner) => format!("{} {}", capitalized(owner.noun), owner.id),
+                None => format!("Sheet {}", index + 1),
+            });
             let text = Text::wrap(&name, text::NORMAL + 3.0, 600.0);
             let size = text.size();
             let centre = point(size.width / 2.0, top + size.height / 2.0);

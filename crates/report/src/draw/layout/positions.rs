@@ -2,18 +2,20 @@
 //!
 //! Tools write zeros for every node, leave whole subprocesses out, or forget single nodes. The
 //! nodes of one scope on one sheet are judged together: their coordinates count if more than half of
-//! them have a position of their own.
+//! them have a position of their own. A BPMN diagram in which several nodes collide is given up.
 
 use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
-use joinwise_model::{Bounds, ElementId, Shape};
+use joinwise_model::{Bounds, Element, ElementId, Shape};
 
 use crate::draw::geometry::{Point, Rect, point, size};
 use crate::draw::view::View;
 
 /// A larger coordinate is taken for garbage.
 const FARTHEST: f64 = 1e6;
+/// So many misplaced nodes can be a slip of the hand. More are a faulty export.
+const MOST_MISPLACED: usize = 2;
 
 #[derive(Default)]
 pub struct Positions {
@@ -35,14 +37,14 @@ impl Positions {
                 positions.frames.extend(distinct);
             }
         }
+        // The nodes of a net are spread out later, whatever their sizes.
+        if !view.language.is_net() && positions.misplaced(view).nth(MOST_MISPLACED).is_some() {
+            return Self::default();
+        }
         if !positions.frames.is_empty() {
             positions.add_decorations(view, &decorations);
         }
         positions
-    }
-
-    pub fn len(&self) -> usize {
-        self.frames.len()
     }
 
     pub fn frame(&self, id: ElementId) -> Option<Rect> {
@@ -95,14 +97,70 @@ impl Positions {
         self.frame(id).is_some() && is_flow_node(view, id)
     }
 
+    /// The flow nodes that lie outside their pool, or collide with an earlier one.
+    fn misplaced(&self, view: &View) -> impl Iterator<Item = ElementId> {
+        let placed = self.solids(view);
+        (0..placed.len()).filter_map(move |index| {
+            let (id, sheet, frame) = placed[index];
+            let pool = view.scope(id).map(|scope| &view.elements[scope]);
+            let pool = pool.filter(|it| it.shape == Shape::Pool && it.geometry.sheet == sheet);
+            let around = pool.and_then(|pool| visible_frame(pool.geometry.bounds));
+            let is_outside = around.is_some_and(|around| !around.meets(frame));
+            let collides = |&(_, other_sheet, other): &(_, u32, Rect)| {
+                let is_nested = holds(frame, other) || holds(other, frame);
+                other_sheet == sheet && overlaps(frame, other) && !is_nested
+            };
+            (is_outside || placed[..index].iter().any(collides)).then_some(id)
+        })
+    }
+
+    /// The nodes placed so far that nothing should lie on, with their sheets.
+    fn solids(&self, view: &View) -> Vec<(ElementId, u32, Rect)> {
+        let solid = view.nodes().filter(|&id| view.host(id).is_none());
+        let placed = solid.map(|id| Some((id, view.elements[id].geometry.sheet, self.frame(id)?)));
+        placed.flatten().collect()
+    }
+
+    /// Tools leave data objects and unused pools in a corner, on top of whatever is there.
     fn add_decorations(&mut self, view: &View, decorations: &[ElementId]) {
+        let mut taken = self.solids(view);
         for &id in decorations {
-            let frame = rect_of(view.elements[id].geometry.bounds);
-            if let Some(frame) = frame.filter(|frame| frame.width().min(frame.height()) > 1.0) {
-                self.frames.insert(id, frame);
+            let Element {
+                shape, geometry, ..
+            } = &view.elements[id];
+            let Some(frame) = visible_frame(geometry.bounds) else {
+                continue;
+            };
+            let is_in_the_way = |&(_, sheet, other): &(_, u32, Rect)| {
+                sheet == geometry.sheet && overlaps(frame, other) && !holds(other, frame)
+            };
+            let is_dispensable = match shape {
+                Shape::Pool => view.links_at(id).count() + view.all_members(Some(id)).len() == 0,
+                _ => *shape == Shape::Data,
+            };
+            if is_dispensable && taken.iter().any(is_in_the_way) {
+                continue;
+            }
+            self.frames.insert(id, frame);
+            if *shape == Shape::Data {
+                taken.push((id, geometry.sheet, frame));
             }
         }
     }
+}
+
+fn visible_frame(bounds: Option<Bounds>) -> Option<Rect> {
+    rect_of(bounds).filter(|frame| frame.width().min(frame.height()) > 1.0)
+}
+
+/// By more than a corner.
+fn overlaps(one: Rect, other: Rect) -> bool {
+    one.shared_area(other) > 0.25 * one.area().min(other.area())
+}
+
+/// As a subprocess holds a task, which may stick out a little.
+pub fn holds(outer: Rect, inner: Rect) -> bool {
+    outer.area() > 2.0 * inner.area() && outer.contains(inner.centre())
 }
 
 fn is_flow_node(view: &View, id: ElementId) -> bool {

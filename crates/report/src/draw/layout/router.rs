@@ -3,14 +3,16 @@
 //! It tries a fixed set of shapes and takes the cheapest: a bend costs a little, another edge in the
 //! way more, and a node most.
 
-use crate::draw::geometry::{Point, Rect, point};
+use crate::draw::geometry::{Outline, Point, Rect, point};
 use crate::draw::path::Path;
 use crate::draw::scene::{Caption, Edge, Label, Node, Scene};
 use crate::draw::view::View;
 
 /// How far from a node an edge may turn.
 const STANDOFFS: [f64; 5] = [20.0, 36.0, 58.0, 90.0, 140.0];
+const PORT_GAP: f64 = 13.0;
 /// In pixels of length.
+const COST_OF_A_SHIFTED_END: f64 = 60.0;
 const COST_OF_A_BEND: f64 = 40.0;
 const COST_OF_A_CROSSING: f64 = 50.0;
 const COST_OF_A_SHARED_STRETCH: f64 = 400.0;
@@ -61,8 +63,8 @@ pub fn direct(from: &Node, to: &Node, has_opposite: bool, obstacles: &Obstacles)
         let bend = start.midway(end) + aside * bow;
         vec![from.border_towards(bend), bend, to.border_towards(bend)]
     });
-    let ways = std::iter::once(straight.into()).chain(bows).collect();
-    obstacles.cheapest(ways, [from.frame, to.frame])
+    let ways = std::iter::once(straight.into()).chain(bows);
+    obstacles.cheapest(ways.map(|way| (0.0, way)).collect(), [from.frame, to.frame])
 }
 
 fn self_loop(node: &Node) -> Path {
@@ -77,26 +79,37 @@ fn self_loop(node: &Node) -> Path {
 
 fn orthogonal(from: &Node, to: &Node, obstacles: &Obstacles) -> Path {
     let (a, b) = (from.frame, to.frame);
-    let mut ways = level_ways(a, b);
-    let upright = level_ways(mirrored(a), mirrored(b));
-    ways.extend(
-        upright
-            .iter()
-            .map(|way| way.iter().map(|at| point(at.y, at.x)).collect()),
-    );
-    ways.retain(|way| !cuts(way, a.grown(-1.0)) && !cuts(way, b.grown(-1.0)));
+    // An end moves along the side of a box where another edge has taken its middle.
+    let mut shifts = vec![(0.0, (0.0, 0.0))];
+    for (node, (start, end)) in [(from, (PORT_GAP, 0.0)), (to, (0.0, PORT_GAP))] {
+        if node.glyph.outline() == Outline::Box {
+            shifts.extend([(start, end), (-start, -end)].map(|it| (COST_OF_A_SHIFTED_END, it)));
+        }
+    }
+    let mut ways = Vec::new();
+    for (cost, shift) in shifts {
+        let upright = level_ways(mirrored(a), mirrored(b), shift).into_iter();
+        let upright = upright.map(|way| way.iter().map(|at| point(at.y, at.x)).collect());
+        let all = level_ways(a, b, shift).into_iter().chain(upright);
+        let clear = all.filter(|way| !cuts(way, a.grown(-1.0)) && !cuts(way, b.grown(-1.0)));
+        ways.extend(clear.map(|way| (cost, way)));
+    }
     if ways.is_empty() {
-        ways.push(vec![
-            from.border_towards(b.centre()),
-            to.border_towards(a.centre()),
-        ]);
+        ways.push((
+            0.0,
+            vec![
+                from.border_towards(b.centre()),
+                to.border_towards(a.centre()),
+            ],
+        ));
     }
     obstacles.cheapest(ways, [a, b])
 }
 
 /// The ways that leave `a` to the left or the right.
-fn level_ways(a: Rect, b: Rect) -> Vec<Vec<Point>> {
+fn level_ways(a: Rect, b: Rect, (start_shift, end_shift): (f64, f64)) -> Vec<Vec<Point>> {
     let (start_y, end_y) = levels(a, b);
+    let (start_y, end_y) = (start_y + start_shift, end_y + end_shift);
     let is_rightwards = a.centre().x <= b.centre().x;
     let sign = if is_rightwards { 1.0 } else { -1.0 };
     let start = point(if is_rightwards { a.right } else { a.left }, start_y);
@@ -108,8 +121,8 @@ fn level_ways(a: Rect, b: Rect) -> Vec<Vec<Point>> {
         via(start, start.midway(end).x, end),
         vec![
             start,
-            point(b.centre().x, start.y),
-            point(b.centre().x, near_side),
+            point(b.centre().x + end_shift, start.y),
+            point(b.centre().x + end_shift, near_side),
         ],
     ];
     let both = a.union(b);
@@ -161,19 +174,28 @@ impl Obstacles {
         let headings = scene.labels.iter().map(Label::bounds);
         Self {
             frames: scene.obstacles().chain(headings).collect(),
-            segments: scene
-                .edges
-                .iter()
-                .flat_map(|edge| edge.path.chords())
-                .collect(),
+            segments: scene.lines(),
         }
     }
 
-    fn cheapest(&self, ways: Vec<Vec<Point>>, ends: [Rect; 2]) -> Path {
-        let with_cost = |way| {
+    /// The path goes right through a node at which it neither begins nor ends.
+    pub fn is_run_through(&self, path: &Path) -> bool {
+        let (region, ends) = (path.bounds().grown(1.0), [path.start(), path.end()]);
+        let near = self.frames.iter().filter(|frame| frame.meets(region));
+        let mut others =
+            near.filter(|frame| !ends.iter().any(|&end| frame.grown(2.0).contains(end)));
+        others.any(|frame| {
+            path.segments()
+                .any(|(a, b)| frame.grown(-6.0).is_crossed_by(a, b))
+        })
+    }
+
+    /// Each way comes with a cost of its own.
+    fn cheapest(&self, ways: Vec<(f64, Vec<Point>)>, ends: [Rect; 2]) -> Path {
+        let with_cost = |(cost, way): (f64, _)| {
             let path = Path::straight(way);
             (
-                path.length() + COST_OF_A_BEND * path.segments().count() as f64,
+                cost + path.length() + COST_OF_A_BEND * path.segments().count() as f64,
                 path,
             )
         };
@@ -210,7 +232,7 @@ impl Obstacles {
             return 0.0;
         }
         let costs = path.segments().flat_map(|(a, b)| {
-            let strip = Rect::spanning(a, b).grown(3.0);
+            let strip = Rect::spanning(a, b).grown(PORT_GAP / 2.0);
             let met = self
                 .segments
                 .iter()

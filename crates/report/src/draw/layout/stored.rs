@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use joinwise_model::{ElementId, Link, LinkStyle, Shape};
 
-use super::positions::{Positions, points_of, rect_of};
+use super::positions::{Positions, holds, points_of, rect_of};
 use super::{Sheet, router};
 use crate::draw::geometry::{Point, Rect, point, size};
 use crate::draw::glyph::Glyph;
@@ -31,7 +31,7 @@ pub fn sheets(view: &View, positions: &Positions) -> Vec<Sheet> {
     let sheets = members.values().map(|members| {
         let mut builder = Builder::new(view, members);
         for &(id, frame) in members {
-            builder.add_node(id, frame, positions);
+            builder.add_node(id, frame, members);
         }
         strays.retain(|&id| !builder.add_stray(id));
         builder.add_links();
@@ -69,16 +69,14 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_node(&mut self, id: ElementId, stored: Rect, positions: &Positions) {
+    fn add_node(&mut self, id: ElementId, stored: Rect, sheet: &[(ElementId, Rect)]) {
         let view = self.view;
-        let sheet = view.elements[id].geometry.sheet;
-        let lies_inside = |&member: &ElementId| {
-            view.elements[member].geometry.sheet == sheet
-                && positions
-                    .frame(member)
-                    .is_some_and(|it| stored.contains(it.centre()))
+        // What an activity frames need not be its own: a call activity shows the process it calls.
+        let lies_inside = |&(other, frame): &(ElementId, Rect)| match view.elements[id].shape {
+            Shape::Pool => view.scope(other) == Some(id) && stored.contains(frame.centre()),
+            _ => holds(stored, frame) && view.host(other).is_none() && !view.is_decoration(other),
         };
-        let is_open = view.all_members(Some(id)).iter().any(lies_inside);
+        let is_open = sheet.iter().any(lies_inside);
         let glyph = view.glyph(id, is_open);
         let words = view.words(id);
         let size = match glyph {
@@ -171,7 +169,7 @@ impl<'a> Builder<'a> {
                     let [start, end] = [from, to].map(|node| node.frame.centre());
                     clipped([&[start], &points[..], &[end]].concat(), from, to)
                 }
-                _ => clipped(points, from, to),
+                _ => clipped(points, from, to).filter(|path| !obstacles.is_run_through(path)),
             };
             if let Some(path) = path {
                 self.scene.add_edge(Edge {
@@ -230,10 +228,13 @@ fn attach_end(points: &mut Vec<Point>, node: &Node) -> Option<()> {
         }
     }
     let before = *points.last()?;
-    // An end that stops short of the outline is carried on, as long as that gets it there.
+    // An end that stops short of the outline is carried on, or else turned towards the node.
     let mut onward = (0..=15).map(|step| end + before.heading(end) * (2.0 * f64::from(step)));
     points.push(match onward.find(|&at| is_inside(at)) {
         Some(inside) if !is_inside(before) => outline.exit(frame, inside, before),
+        None if !frame.grown(2.0).contains(end) && !node.glyph.is_container() => {
+            node.border_towards(before)
+        }
         _ => end,
     });
     Some(())

@@ -8,16 +8,12 @@ use crate::draw::glyph::Glyph;
 use crate::draw::path::Path;
 use crate::draw::scene::Node;
 
-/// How far below a boundary event its flow turns, and the next event's flow below that.
-pub const DROP: f64 = 14.0;
 const PORT_GAP: f64 = 11.0;
 
 /// The nodes at the ends of a connection.
 pub struct Ends<'a> {
     pub from: &'a Node,
     pub to: &'a Node,
-    /// The flow leaves a boundary event downwards, and turns at this height.
-    pub turn: Option<f64>,
 }
 
 /// One end of a connection, on one side of a box.
@@ -32,10 +28,10 @@ pub fn paths(arrangement: &Arrangement, connections: &[Connection], ends: &[Ends
     let offsets = port_offsets(arrangement, connections, ends);
     let path = |index: usize| {
         let (course, ends) = (&arrangement.courses[index], &ends[index]);
-        let Connection { from, to, .. } = connections[index];
+        let Connection { from, to, drop, .. } = connections[index];
         let [source, target] = [from, to].map(|cell| arrangement.cells[cell]);
         let exit = source.side(!course.is_backward);
-        let mut points = match ends.turn {
+        let mut points = match drop.map(|drop| source.centre.y + drop) {
             Some(turn) => {
                 let x = ends.from.frame.centre().x;
                 vec![
@@ -71,20 +67,21 @@ fn port_offsets(
     ends: &[Ends],
 ) -> Vec<[f64; 2]> {
     let mut sides = BTreeMap::<(usize, bool), Vec<Port>>::new();
-    for (connection, &Connection { from, to, .. }) in connections.iter().enumerate() {
+    for (connection, &Connection { from, to, drop, .. }) in connections.iter().enumerate() {
         let course = &arrangement.courses[connection];
-        let mut add = |cell: usize, other: usize, is_arrival: bool, next: Option<&Point>| {
+        let mut add = |cell: usize, is_arrival: bool, next: Option<&Point>, far_end: f64| {
             let is_right = is_arrival == course.is_backward;
             sides.entry((cell, is_right)).or_default().push(Port {
                 connection,
                 is_arrival,
-                approach: next.unwrap_or(&arrangement.cells[other].centre).y,
+                approach: next.map_or(far_end, |next| next.y),
             });
         };
-        if ends[connection].turn.is_none() {
-            add(from, to, false, course.points.first());
+        let [start, end] = [from, to].map(|cell| arrangement.cells[cell].centre.y);
+        if drop.is_none() {
+            add(from, false, course.points.first(), end);
         }
-        add(to, from, true, course.points.last());
+        add(to, true, course.points.last(), start + drop.unwrap_or(0.0));
     }
     let mut offsets = vec![[0.0; 2]; connections.len()];
     for ports in sides.values_mut() {
@@ -100,11 +97,18 @@ fn port_offsets(
             |a: &Port, b: &Port| !a.is_arrival && !b.is_arrival && node.glyph != Glyph::Bar;
         let slots: Vec<&[Port]> = ports.chunk_by(shares).collect();
         let last = (slots.len() - 1) as f64;
-        let gap = port_gap(node, last);
+        // A line that comes straight at the node stays straight, and the others make way.
+        let is_level = |port: &Port| (port.approach - node.frame.centre().y).abs() < 0.5;
+        let mut level = (0..slots.len()).filter(|&slot| slots[slot].iter().any(is_level));
+        let middle = match (level.next(), level.next()) {
+            (Some(only), None) => only as f64,
+            _ => last / 2.0,
+        };
+        let gap = port_gap(node, 2.0 * middle.max(last - middle));
         for (slot, ports) in slots.into_iter().enumerate() {
             for port in ports {
                 offsets[port.connection][usize::from(port.is_arrival)] =
-                    (slot as f64 - last / 2.0) * gap;
+                    (slot as f64 - middle) * gap;
             }
         }
     }

@@ -33,7 +33,15 @@ pub fn edge(view: &View, edge: &Edge) -> impl Display {
         let leaves_gateway =
             link.is_some_and(|link| matches!(view.elements[link.from].shape, Shape::Gateway(_)));
         tail(out, style, &edge.path, leaves_gateway)?;
-        head(out, style, edge.path.end(), edge.path.arrival())
+        let carries_data = link.is_some_and(|link| {
+            let shapes = [link.from, link.to].map(|end| &view.elements[end].shape);
+            shapes.contains(&&Shape::Data) && !shapes.contains(&&Shape::Annotation)
+        });
+        let (end, ahead) = (edge.path.end(), edge.path.arrival());
+        match style {
+            LinkStyle::Association if carries_data => barb(out, end, ahead),
+            _ => head(out, style, end, ahead),
+        }
     })
 }
 
@@ -132,6 +140,12 @@ fn arrow(out: &mut Formatter<'_>, class: &str, end: Point, ahead: Point) -> fmt:
         base + wing,
         base - wing
     )
+}
+
+fn barb(out: &mut Formatter<'_>, end: Point, ahead: Point) -> fmt::Result {
+    let (base, wing) = (end - ahead * (ARROW - 1.0), ahead.normal() * 4.0);
+    let [left, right] = [base + wing, base - wing];
+    write!(out, r#"<path class="slash" d="M{left}L{end} {right}"/>"#)
 }
 
 fn dot(out: &mut Formatter<'_>, class: &str, centre: Point) -> fmt::Result {

@@ -19,7 +19,7 @@ use super::scene::{Label, LabelStyle, Node};
 use super::text::{self, Text};
 use crate::markup::Escaped;
 
-pub use overlay::{BADGES, badge, highlights, token};
+pub use overlay::{BADGES, badge, token};
 
 /// A coordinate, to a tenth of a pixel.
 pub struct Number(pub f64);
@@ -64,16 +64,12 @@ impl Drawing<'_> {
 
     /// The nodes and edges. Those for which `is_visited` holds are drawn as part of a run.
     pub fn figures(&self, is_visited: impl Fn(ElementId) -> bool) -> impl Display {
-        let by_area = |a: &&Node, b: &&Node| {
-            let area = |node: &Node| node.frame.width() * node.frame.height();
-            area(b).total_cmp(&area(a))
-        };
         let (mut containers, mut others): (Vec<&Node>, Vec<&Node>) = self
             .scene
             .nodes
             .iter()
             .partition(|node| node.glyph.is_container());
-        containers.sort_by(by_area);
+        containers.sort_by(|a, b| b.frame.area().total_cmp(&a.frame.area()));
         // Boundary events lie on top of their activities.
         others.sort_by_key(|node| matches!(node.glyph, Glyph::Event(_)));
         fmt::from_fn(move |out| {
@@ -92,9 +88,14 @@ impl Drawing<'_> {
             for node in &containers {
                 group(out, "frame", node.element, &nodes::node(&self.view, node))?;
             }
-            for edge in &self.scene.edges {
+            // Edges share stretches, so those of the run lie on top.
+            let mut edges: Vec<_> = self.scene.edges.iter().collect();
+            edges.sort_by_key(|edge| edge.element.is_some_and(&is_visited));
+            writeln!(out, "<g>")?;
+            for edge in edges {
                 group(out, "edge", edge.element, &edges::edge(&self.view, edge))?;
             }
+            writeln!(out, "</g>")?;
             for node in &others {
                 group(out, "node", node.element, &nodes::node(&self.view, node))?;
             }

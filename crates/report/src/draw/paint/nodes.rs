@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use joinwise_model::{Connector, Element, ElementId, Language, Shape};
+use joinwise_model::{Connector, Element, ElementId, Language, Routing, Shape};
 
 use super::{inscription, shape, symbols};
 use crate::draw::geometry::{Outline, Point, Rect, point, size};
-use crate::draw::glyph::{Event, Glyph, Ring};
+use crate::draw::glyph::{self, Event, Glyph, Ring};
 use crate::draw::layout::BAND;
 use crate::draw::scene::Node;
 use crate::draw::view::View;
@@ -31,7 +31,6 @@ pub fn node(view: &View, node: &Node) -> impl Display {
             (Glyph::Gateway(Some(connector)), _) => connector_mark(out, connector, frame)?,
             (Glyph::FlowFinal, _) => symbols::CROSSED_OUT.paint(out, "", frame.centre(), 1.0)?,
             (Glyph::Pool, _) => band(out, frame)?,
-            (Glyph::Transition, Some(element)) => operator_marks(out, element, frame)?,
             (Glyph::Task | Glyph::Collapsed | Glyph::Subprocess, Some(element)) => {
                 activity_marks(out, element, node)?;
             }
@@ -43,6 +42,9 @@ pub fn node(view: &View, node: &Node) -> impl Display {
         let is_graph = matches!(view.language, Language::GraphJson | Language::GraphDot);
         if is_graph && node.glyph == Glyph::Task {
             task_connectors(out, view, id, frame)?;
+        }
+        if let Some(&routing) = view.operators.get(&id) {
+            operator_marks(out, routing, frame)?;
         }
         cut_mark(out, view.cut_links(id), frame)
     })
@@ -69,8 +71,9 @@ fn look(glyph: Glyph, element: Option<&Element>) -> &'static str {
     match glyph {
         Glyph::Subprocess if element.is_some_and(is_event_subprocess) => "open dotted",
         Glyph::Collapsed if element.is_some_and(is_event_subprocess) => "activity dotted",
+        Glyph::Subprocess if element.is_some_and(glyph::is_call) => "open thick",
         Glyph::Subprocess => "open",
-        _ if element.is_some_and(|element| element.noun == "call activity") => "activity thick",
+        _ if element.is_some_and(glyph::is_call) => "activity thick",
         Glyph::Task | Glyph::Collapsed | Glyph::Transition => "activity",
         Glyph::SilentTransition | Glyph::Bar | Glyph::Initial => "solid",
         Glyph::Event(Event {
@@ -185,7 +188,8 @@ fn activity_marks(out: &mut Formatter<'_>, element: &Element, node: &Node) -> fm
         let class = if is_solid { "faint filled" } else { "faint" };
         sign.paint(out, class, frame.corner() + point(12.0, 11.0), 0.68)?;
     }
-    let is_collapsed = node.glyph == Glyph::Collapsed || element.noun == "call activity";
+    let is_collapsed =
+        node.glyph == Glyph::Collapsed || (node.glyph == Glyph::Task && glyph::is_call(element));
     let markers = [
         element.repetition.map(symbols::of_repetition),
         is_collapsed.then_some(symbols::COLLAPSED),
@@ -231,14 +235,12 @@ fn task_connectors(
 }
 
 /// A WoPeD operator has a cross on each side where it takes only one of its arcs.
-fn operator_marks(out: &mut Formatter<'_>, element: &Element, frame: Rect) -> fmt::Result {
-    let sides = element
-        .routing
-        .iter()
-        .flat_map(|it| [(it.join, frame.left), (it.split, frame.right)]);
-    for (connector, x) in sides.filter(|&(connector, _)| connector == Connector::Xor) {
-        let inwards = 7f64.copysign(frame.centre().x - x);
-        small_gateway(out, connector, point(x + inwards, frame.top), 17.0)?;
+fn operator_marks(out: &mut Formatter<'_>, routing: Routing, frame: Rect) -> fmt::Result {
+    for (connector, x) in [(routing.join, frame.left), (routing.split, frame.right)] {
+        if connector == Connector::Xor {
+            let inwards = 9f64.copysign(frame.centre().x - x);
+            small_gateway(out, connector, point(x + inwards, frame.centre().y), 18.0)?;
+        }
     }
     Ok(())
 }

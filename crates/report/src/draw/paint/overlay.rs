@@ -1,22 +1,41 @@
 //! What is laid over a drawing: highlights, their numbers, and tokens.
 
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
 
-use joinwise_model::ElementId;
+use joinwise_model::{ElementId, PlaceRole};
 use joinwise_net::Tokens;
 
 use super::{edges, inscription, nodes, shape};
-use crate::draw::geometry::{Outline, Point, Rect, point, size};
-use crate::draw::scene::Scene;
+use crate::draw::Drawing;
+use crate::draw::geometry::{Outline, Point, Rect, Size, point, size};
+use crate::draw::ground::Ground;
+use crate::draw::scene::{Edge, Scene};
 
 /// So many highlighted elements get a number.
 pub const BADGES: usize = 9;
 
-/// A heavy outline on each element, and on the first few their number in the list.
-pub fn highlights(scene: &Scene, elements: &[ElementId]) -> impl Display {
-    fmt::from_fn(move |out| {
-        for &element in elements {
-            if let Some(node) = scene.node(element) {
+const BADGE: Size = size(17.0, 17.0);
+
+impl Drawing<'_> {
+    /// A heavy outline on each element, and on the first few their number in the list.
+    pub fn highlights(&self, elements: impl IntoIterator<Item = ElementId>) -> String {
+        let (scene, mut ground) = (&self.scene, None);
+        let (mut outlines, mut badges) = (String::new(), String::new());
+        for (number, element) in (1..).zip(elements) {
+            let _ = write!(outlines, "{}", self.accent(element));
+            let spots = badge_spots(scene, element);
+            if number <= BADGES && !spots.is_empty() {
+                let ground = ground.get_or_insert_with(|| Ground::under_badges(scene));
+                let best = spots[ground.take_cheapest(&spots)];
+                let _ = write!(badges, "{}", badge(best.centre(), number));
+            }
+        }
+        outlines + &badges
+    }
+
+    fn accent(&self, element: ElementId) -> impl Display {
+        fmt::from_fn(move |out| {
+            if let Some(node) = self.scene.node(element) {
                 let (outline, radius) = (node.glyph.outline(), nodes::corner_radius(node.glyph));
                 let margin = if outline == Outline::Diamond {
                     4.5
@@ -30,49 +49,53 @@ pub fn highlights(scene: &Scene, elements: &[ElementId]) -> impl Display {
                     "accent tinted"
                 };
                 shape(out, class, outline, node.frame, radius)?;
-            } else if let Some(edge) = scene.edge(element) {
-                for class in ["halo", "accent"] {
-                    write!(
-                        out,
-                        r#"<path class="{class}" d="{}"/>"#,
-                        edges::outline(&edge.path)
-                    )?;
-                }
+            } else if let Some(edge) = self.scene.edge(element) {
+                let (way, line) = (edges::outline(&edge.path), edges::edge(&self.view, edge));
+                write!(
+                    out,
+                    r#"<path class="halo" d="{way}"/><g class="accent">{line}</g>"#
+                )?;
             }
-        }
-        for (number, &element) in (1..=BADGES).zip(elements) {
-            if let Some(centre) = badge_centre(scene, element) {
-                write!(out, "{}", badge(centre, number))?;
-            }
-        }
-        Ok(())
-    })
+            Ok(())
+        })
+    }
 }
 
-fn badge_centre(scene: &Scene, element: ElementId) -> Option<Point> {
+/// Where a badge may go, best first, and away from the element's own token.
+fn badge_spots(scene: &Scene, element: ElementId) -> Vec<Rect> {
+    let mut centres = Vec::new();
     if let Some(node) = scene.node(element) {
-        return Some(node.shoulder(-1.0) - point(2.0, 2.0));
+        let corners = [
+            point(-1.0, -1.0),
+            point(-1.0, 1.0),
+            point(1.0, 1.0),
+            point(1.0, -1.0),
+        ];
+        let margin = if node.glyph.outline() == Outline::Box {
+            2.0
+        } else {
+            3.5
+        };
+        centres.extend(corners.map(|corner| node.shoulder(corner) + corner * margin));
+    } else if let Some(Edge { path, .. }) = scene.edge(element) {
+        for share in [0.4, 0.2, 0.6] {
+            let (at, heading) = path.along(path.length() * share);
+            centres.extend([13.0, -13.0].map(|aside| at + heading.normal() * aside));
+        }
     }
-    let path = &scene.edge(element)?.path;
-    let (at, _) = path.along(path.length() * 0.3);
-    let hides_token = at.distance(path.resting_point()) < 20.0;
-    Some(if hides_token {
-        at + point(0.0, 19.0)
-    } else {
-        at
-    })
+    let token = scene.token_anchor(element, PlaceRole::Running);
+    centres.sort_by_key(|&at| token.is_some_and(|token| token.distance(at) < BADGE.width));
+    centres.truncate(3);
+    centres
+        .into_iter()
+        .map(|at| Rect::around(at, BADGE))
+        .collect()
 }
 
 /// Square, so that it is not taken for a token.
 pub fn badge(centre: Point, number: usize) -> impl Display {
     fmt::from_fn(move |out| {
-        shape(
-            out,
-            "badge",
-            Outline::Box,
-            Rect::around(centre, size(17.0, 17.0)),
-            4.0,
-        )?;
+        shape(out, "badge", Outline::Box, Rect::around(centre, BADGE), 4.0)?;
         inscription(out, "count", centre, 11.0, &number)
     })
 }

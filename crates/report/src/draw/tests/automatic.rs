@@ -1,8 +1,10 @@
 use fastrand::Rng;
 use joinwise_model::{Connector, Trigger};
+use joinwise_testkit::blocks::Nesting;
+use joinwise_testkit::charts::{self, Chart, Pattern};
 
 use super::*;
-use crate::draw::MOST_NODES_LAID_OUT;
+use crate::draw::{MOST_NODES, Point};
 
 const LABELS: [&str; 5] = [
     "",
@@ -59,17 +61,70 @@ fn nothing_overlaps_in_any_graph() {
 }
 
 #[test]
-fn edges_that_dagre_is_not_given_pass_below_the_nodes() {
-    let (mut sketch, tasks) = chain(60);
-    for number in 0..25 {
-        sketch.flow(tasks[number], tasks[59 - number]);
-        sketch.flow(tasks[59 - number], tasks[number + 1]);
+fn the_longest_of_too_many_long_edges_pass_below_the_nodes() {
+    let (mut sketch, tasks) = chain(160);
+    for number in 0..75 {
+        sketch.flow(tasks[number], tasks[159 - number]);
+        sketch.flow(tasks[159 - number], tasks[number + 1]);
     }
     let scene = sketch.draw(Language::GraphJson);
     assert_clean(&sketch.0, &scene, "long edges");
     let is_underpass =
         |edge: &&crate::draw::scene::Edge| edge.path.segments().any(|(a, b)| a.x == b.x);
     assert!(scene.edges.iter().filter(is_underpass).count() > 3);
+}
+
+fn crossings(scene: &Scene) -> usize {
+    let all = scene.lines();
+    let side = |(a, b): (Point, Point), at: Point| a.heading(b).normal().dot(at - a);
+    let parts = |line, (a, b)| side(line, a) * side(line, b) < -0.01;
+    let pairs = (all.iter().enumerate())
+        .flat_map(|(at, &one)| all[..at].iter().map(move |&other| (one, other)));
+    pairs
+        .filter(|&(one, other)| parts(one, other) && parts(other, one))
+        .count()
+}
+
+#[test]
+fn nested_blocks_are_drawn_without_a_crossing() {
+    let patterns = [Pattern::Sequence, Pattern::Choice, Pattern::Parallel];
+    let drawn = |chart: Chart| {
+        let model = read("chart.dot", &chart.to_graph());
+        Drawing::of(&model, &[], usize::MAX).scene
+    };
+    for seed in joinwise_testkit::cases(30) {
+        let chart = Chart::nested(seed, 60, &patterns, Nesting::Bushy);
+        assert_eq!(crossings(&drawn(chart)), 0, "seed {seed}");
+    }
+    assert!(crossings(&drawn(Chart::fan(2, Pattern::Overlap, &[]))) > 0);
+}
+
+#[test]
+fn nothing_overlaps_in_generated_bpmn() {
+    for seed in joinwise_testkit::cases(40) {
+        let chart = Chart::nested(seed, 40, charts::BPMN, Nesting::Bushy);
+        let model = read("chart.bpmn", &chart.to_bpmn());
+        let scene = Drawing::of(&model, &[], usize::MAX).scene;
+        assert_clean(&model.elements, &scene, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_sequence_stays_straight_through_a_loop_and_a_choice() {
+    let (mut sketch, tasks) = chain(5);
+    sketch.flow(tasks[3], tasks[1]);
+    let [yes, no, join] = ["yes", "no", "join"].map(|name| sketch.task(name));
+    for branch in [yes, no] {
+        sketch.flow(tasks[4], branch);
+        sketch.flow(branch, join);
+    }
+    let scene = sketch.draw(Language::GraphJson);
+    let level = |id| frame(&scene, id).centre().y;
+    assert_eq!(
+        Vec::from_iter(tasks.into_iter().map(level)),
+        [level(join); 5]
+    );
+    assert!(level(yes) < level(join) && level(join) < level(no));
 }
 
 #[test]
@@ -79,10 +134,9 @@ fn the_same_graph_is_drawn_the_same_every_time() {
     assert_eq!(draw(), draw());
 }
 
-/// dagre recurses along a path, and a test has the smallest stack that we draw on.
 #[test]
 fn the_longest_chain_is_laid_out_in_order() {
-    let (sketch, tasks) = chain(MOST_NODES_LAID_OUT);
+    let (sketch, tasks) = chain(MOST_NODES);
     let drawing = Drawing::new(&sketch.0, Language::GraphJson, &[], usize::MAX);
     assert_eq!(drawing.excerpt_notice(), None);
     let frames: Vec<_> = tasks

@@ -5,7 +5,7 @@ mod routes;
 mod stored;
 
 use joinwise_model::{
-    Bounds, Element, ElementId, Elements, Language, Link, LinkStyle, Shape, Span,
+    Bounds, Element, ElementId, Elements, Language, Link, LinkStyle, Model, Shape, Span,
 };
 
 use super::Drawing;
@@ -51,6 +51,11 @@ impl Sketch {
     }
 }
 
+fn read(name: &str, text: &str) -> Model {
+    let mut reading = joinwise_formats::read(name, text.as_bytes(), &Default::default());
+    reading.remove(0).unwrap()
+}
+
 fn frame(scene: &Scene, id: ElementId) -> Rect {
     scene.node(id).expect("the node is drawn").frame
 }
@@ -67,8 +72,10 @@ fn solid_nodes(scene: &Scene) -> Vec<&Node> {
         .collect()
 }
 
-fn assert_nodes_apart(scene: &Scene, case: &str) {
-    let nodes = solid_nodes(scene);
+fn assert_nodes_apart(elements: &Elements, scene: &Scene, case: &str) {
+    let mut nodes = solid_nodes(scene);
+    let is_on_a_border = |id| matches!(elements[id].shape, Shape::Boundary { .. });
+    nodes.retain(|node| !node.element.is_some_and(is_on_a_border));
     for (index, one) in nodes.iter().enumerate() {
         for other in &nodes[..index] {
             assert!(
@@ -132,7 +139,7 @@ fn assert_links_join_their_nodes(elements: &Elements, scene: &Scene, case: &str)
 }
 
 fn assert_clean(elements: &Elements, scene: &Scene, case: &str) {
-    assert_nodes_apart(scene, case);
+    assert_nodes_apart(elements, scene, case);
     assert_no_edge_through_a_node(scene, case);
     assert_labels_clear(scene, case);
     assert_links_join_their_nodes(elements, scene, case);

@@ -1,18 +1,12 @@
-use joinwise_model::Model;
 use joinwise_testkit::routes;
 
 use super::*;
-
-fn read(route: &str) -> Model {
-    let mut reading = joinwise_formats::read("route.xrl", route.as_bytes(), &Default::default());
-    reading.remove(0).unwrap()
-}
 
 #[test]
 fn every_element_lies_inside_its_parent_and_nothing_overlaps() {
     for seed in joinwise_testkit::cases(200) {
         let route = routes::arbitrary(&mut fastrand::Rng::with_seed(seed), 14).to_route();
-        let elements = read(&route).elements;
+        let elements = read("route.xrl", &route).elements;
         let scene = Drawing::new(&elements, Language::Xrl, &[], usize::MAX).scene;
         assert_clean(&elements, &scene, &route);
         for (id, element) in elements.iter().filter(|(_, it)| it.shape != Shape::Event) {
@@ -31,9 +25,10 @@ fn the_parts_of_a_long_route_that_are_left_out_are_counted() {
     let tasks: String = (0..3_000)
         .map(|number| format!(r#"<task name="t{number}" address="a"/>"#))
         .collect();
-    let elements = read(&format!(
-        r#"<route name="r"><sequence>{tasks}</sequence></route>"#
-    ))
+    let elements = read(
+        "route.xrl",
+        &format!(r#"<route name="r"><sequence>{tasks}</sequence></route>"#),
+    )
     .elements;
     let fault = elements.find("t1000").unwrap();
     let scene = Drawing::new(&elements, Language::Xrl, &[fault], 8).scene;

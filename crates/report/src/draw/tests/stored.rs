@@ -1,4 +1,4 @@
-use joinwise_model::{ArcKind, Point};
+use joinwise_model::{ArcKind, Connector, Point};
 
 use super::*;
 use crate::draw::geometry::point;
@@ -113,6 +113,62 @@ fn the_contents_of_a_collapsed_subprocess_get_a_sheet_of_their_own() {
         assert_eq!(heading.text.lines, ["B"]);
         assert!((frame(&scene, b).bottom..frame(&scene, inner).top).contains(&heading.centre.y));
     }
+}
+
+#[test]
+fn a_call_activity_frames_the_process_that_is_drawn_inside_it() {
+    let (mut sketch, [a, b, _], _) = row();
+    let called = sketch.node(Shape::Pool, "Called", None);
+    let inner = sketch.node(Shape::Task, "Inner", Some(called));
+    sketch.put(inner, [220.0, 30.0, 60.0, 40.0]);
+    for call in [a, b] {
+        sketch.0[call].noun = "call activity";
+    }
+    let scene = sketch.draw(Language::Bpmn);
+    assert_clean(&sketch.0, &scene, "call");
+    let glyphs = [a, b].map(|call| scene.node(call).unwrap().glyph);
+    assert_eq!(glyphs, [Glyph::Task, Glyph::Subprocess]);
+}
+
+#[test]
+fn a_diagram_whose_nodes_collide_gives_way_to_the_layout() {
+    let (mut sketch, tasks, _) = row();
+    for (index, task) in tasks.into_iter().enumerate() {
+        let twin = sketch.task("Twin");
+        sketch.put(twin, [200.0 * index as f64 + 9.0, 0.0, 100.0, 80.0]);
+        sketch.flow(task, twin);
+    }
+    assert_clean(&sketch.0, &sketch.draw(Language::Bpmn), "collisions");
+}
+
+#[test]
+fn a_flow_through_a_task_is_rerouted_and_an_unused_pool_on_top_is_left_out() {
+    let (mut sketch, [a, _, c], _) = row();
+    let flow = sketch.flow(a, c);
+    set_waypoints(&mut sketch, flow, &[(100.0, 20.0), (400.0, 20.0)]);
+    let [on_top, beside] = [0.0, 300.0].map(|top| {
+        let pool = sketch.node(Shape::Pool, "Unused", None);
+        sketch.put(pool, [0.0, top, 600.0, 200.0])
+    });
+    let scene = sketch.draw(Language::Bpmn);
+    assert_clean(&sketch.0, &scene, "through");
+    assert!(scene.node(on_top).is_none() && scene.node(beside).is_some());
+}
+
+#[test]
+fn a_woped_operator_shows_the_side_on_which_it_chooses() {
+    let model = read(
+        "travel.pnml",
+        include_str!("../../../../../pnml/travel-woped.pnml"),
+    );
+    let operators = Drawing::of(&model, &[], usize::MAX).view.operators;
+    let found = operators
+        .iter()
+        .map(|(&id, it)| (model.elements[id].name(), it.join, it.split));
+    assert_eq!(
+        Vec::from_iter(found),
+        [("Decide", Connector::And, Connector::Xor)]
+    );
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod parts;
 use joinwise_model::LinkStyle;
 
 use super::labels;
+use super::layered::Room;
 use crate::draw::geometry::{Point, Rect, point, size};
 use crate::draw::glyph::Glyph;
 use crate::draw::path::Path;
@@ -23,24 +24,16 @@ const DIAMOND: f64 = 28.0;
 /// From the side of a frame to its branches: room for a diamond and an arrow.
 const INSET: f64 = PADDING + DIAMOND + 22.0;
 
-/// The room that a part takes, measured from the line on which control passes through it.
-#[derive(Clone, Copy, Default)]
-struct Extent {
-    width: f64,
-    above: f64,
-    below: f64,
-}
-
 pub fn lay_out(view: &View) -> Scene {
     let parts = parts::of(view);
     let mut layout = Layout {
-        extents: vec![Extent::default(); parts.len()],
+        rooms: vec![Room::default(); parts.len()],
         entries: vec![Point::default(); parts.len()],
         parts: &parts,
         scene: Scene::default(),
     };
     for index in (0..parts.len()).rev() {
-        layout.extents[index] = layout.measure(&parts[index]);
+        layout.rooms[index] = layout.measure(&parts[index]);
     }
     (0..parts.len()).for_each(|index| layout.place(index));
     layout.scene
@@ -48,27 +41,27 @@ pub fn lay_out(view: &View) -> Scene {
 
 struct Layout<'a> {
     parts: &'a [Part],
-    extents: Vec<Extent>,
+    rooms: Vec<Room>,
     /// Where control enters each part.
     entries: Vec<Point>,
     scene: Scene,
 }
 
 impl Layout<'_> {
-    fn measure(&self, part: &Part) -> Extent {
-        let children = part.children.iter().map(|&child| self.extents[child]);
+    fn measure(&self, part: &Part) -> Room {
+        let children = part.children.iter().map(|&child| self.rooms[child]);
         match &part.form {
             Form::Single(figure) => {
-                let own = figure_extent(figure);
+                let own = figure_room(figure);
                 let tags = children.clone().map(|tag| tag.above + tag.below + 4.0);
-                Extent {
+                Room {
                     width: children.map(|tag| tag.width).fold(own.width, f64::max),
                     above: own.above,
                     below: own.below + tags.sum::<f64>(),
                 }
             }
             Form::Series => children
-                .reduce(|all, next| Extent {
+                .reduce(|all, next| Room {
                     width: all.width + STEP + next.width,
                     above: all.above.max(next.above),
                     below: all.below.max(next.below),
@@ -78,7 +71,7 @@ impl Layout<'_> {
                 let title = labels::heading(&fork.title, 260.0).size();
                 let widest = children.map(|child| child.width).fold(0.0, f64::max);
                 let (_, above, below) = self.rows(part, fork);
-                Extent {
+                Room {
                     width: (widest + inset(fork.split) + inset(fork.join)).max(title.width + 22.0),
                     above: above.max(DIAMOND / 2.0)
                         + skip_room(fork)
@@ -93,12 +86,12 @@ impl Layout<'_> {
 
     /// The height of each branch and then of the bypass, and how far they reach above and below.
     fn rows(&self, part: &Part, fork: &Fork) -> (Vec<f64>, f64, f64) {
-        let line = Extent {
+        let line = Room {
             width: 0.0,
             above: 8.0,
             below: 4.0,
         };
-        let rows = part.children.iter().map(|&child| self.extents[child]);
+        let rows = part.children.iter().map(|&child| self.rooms[child]);
         let mut bottom = -ROW_GAP;
         let mut levels = Vec::new();
         for row in rows.chain(fork.bypass.map(|_| line)) {
@@ -119,9 +112,9 @@ impl Layout<'_> {
     }
 
     fn place(&mut self, index: usize) {
-        let (part, extent, entry) = (&self.parts[index], self.extents[index], self.entries[index]);
-        let room = size(extent.width, extent.above + extent.below);
-        let frame = Rect::at(entry - point(0.0, extent.above), room);
+        let (part, room, entry) = (&self.parts[index], self.rooms[index], self.entries[index]);
+        let size = size(room.width, room.above + room.below);
+        let frame = Rect::at(entry - point(0.0, room.above), size);
         let mut add_frame = |glyph, frame: Rect, words: &str| {
             self.scene.add_node(Node {
                 axis: entry.y - frame.top,
@@ -155,11 +148,11 @@ impl Layout<'_> {
             .add_node(Node::new(part.element, figure.glyph, frame, caption));
         let mut top = frame.bottom + 4.0;
         for &tag in &part.children {
-            let Extent {
+            let Room {
                 width,
                 above,
                 below,
-            } = self.extents[tag];
+            } = self.rooms[tag];
             self.entries[tag] = point(centre.x - width / 2.0, top + above);
             top += above + below + 4.0;
         }
@@ -173,7 +166,7 @@ impl Layout<'_> {
                 self.wire([exit, self.inlet(child)], self.takes_arrow(child));
             }
             exit = self.outlet(child);
-            entry.x += self.extents[child].width + STEP;
+            entry.x += self.rooms[child].width + STEP;
         }
     }
 
@@ -197,7 +190,7 @@ impl Layout<'_> {
         for (&child, level) in part.children.iter().zip(&levels) {
             let left = match fork.split {
                 Some(_) => frame.left + INSET,
-                None => frame.centre().x - self.extents[child].width / 2.0,
+                None => frame.centre().x - self.rooms[child].width / 2.0,
             };
             self.entries[child] = point(left, axis + level);
             let (inlet, outlet) = (self.inlet(child), self.outlet(child));
@@ -238,7 +231,7 @@ impl Layout<'_> {
         let last = self.innermost(index, <[usize]>::last);
         let ends_here =
             matches!(&self.parts[last].form, Form::Single(figure) if figure.is_dead_end);
-        let width = self.extents[index].width - self.slack(last);
+        let width = self.rooms[index].width - self.slack(last);
         (!ends_here).then(|| self.entries[index] + point(width, 0.0))
     }
 
@@ -263,7 +256,7 @@ impl Layout<'_> {
     /// How far a label or tag reaches beyond either side of its node.
     fn slack(&self, index: usize) -> f64 {
         match &self.parts[index].form {
-            Form::Single(figure) => (self.extents[index].width - figure.size().width) / 2.0,
+            Form::Single(figure) => (self.rooms[index].width - figure.size().width) / 2.0,
             _ => 0.0,
         }
     }
@@ -284,9 +277,9 @@ impl Layout<'_> {
     }
 }
 
-fn figure_extent(figure: &Figure) -> Extent {
+fn figure_room(figure: &Figure) -> Room {
     let (own, label) = (figure.size(), figure.label_below());
-    Extent {
+    Room {
         width: label.map_or(own.width, |label| label.width.max(own.width)),
         above: own.height / 2.0,
         below: own.height / 2.0 + label.map_or(0.0, |label| label.height + 4.0),
