@@ -90,9 +90,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn is_sound(&self) -> bool {
-        self.report.verdict == Verdict::Sound
-            && self.report.formulas.is_empty()
-            && self.report.census.is_none()
+        self.verdict() == Verdict::Sound.name()
     }
 
     pub fn lacks_repair(&self) -> bool {
