@@ -102,10 +102,14 @@ pub fn joins(bench: &Bench) -> Result<()> {
             let report = measured.report()?;
             let faulty = report["graph"]["joins"].as_array();
             let faulty = faulty.with_context(|| format!("{name}: {}", report["undecided"]))?;
-            let is_sound = report["verdict"] == "sound";
+            let verdict = if faulty.is_empty() {
+                "sound"
+            } else {
+                "unsound"
+            };
             ensure!(
-                is_sound == faulty.is_empty(),
-                "{name}: {}",
+                report["verdict"] == verdict,
+                "{name} is {}",
                 report["verdict"]
             );
             table.row(&[

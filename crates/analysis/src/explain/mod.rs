@@ -1,7 +1,8 @@
 //! Everything that can be said about a model: every fault, its cause, and repairs.
 //!
-//! The verdict is always that of [`check`]. Each part here has its own cap on effort, and what it
-//! leaves open is listed in the report.
+//! The verdict is that of [`check`], unless the instances of a loop-free model give it where a
+//! search would be slow. Each part here has its own cap on effort, and what it leaves open is listed
+//! in the report.
 
 mod coverability;
 mod outcome;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use joinwise_engine::Survey;
 use joinwise_formats::ReadOptions;
 use joinwise_model::{Explanation, Finding, Kind, Model, Report, Severity, Verdict};
-use joinwise_net::{Budget, Goal, Limit};
+use joinwise_net::{Answer, Budget, Goal, Limit, Method, Properties};
 
 use crate::check::{Strategy, blame_collaboration, check};
 use crate::joins::{self, Declined};
@@ -22,12 +23,12 @@ use crate::{findings, repair, structure};
 
 /// States times transitions, for the search that goes on past the first fault.
 const SURVEY_EFFORT: u64 = 5_000_000;
+const QUICK_STATES: u64 = 200;
 
 /// `options` are those that the model was read with, and hold its budget.
 pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
-    let mut report = check(model, strategy, options);
     let Ok(goal) = &model.goal else {
-        return report;
+        return check(model, strategy, options);
     };
     let mut explainer = Explainer {
         model,
@@ -35,6 +36,13 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
         budget: &options.budget,
         explanation: Explanation::default(),
     };
+    // The verdict comes before all else, so the joins go first only where they may be the way to it.
+    let early = (strategy == Strategy::Ladder && explainer.is_hard_graph())
+        .then(|| explainer.faulty_joins());
+    let by_instances = early
+        .as_ref()
+        .and_then(|joins| explainer.verdict_by_instances(joins));
+    let mut report = by_instances.unwrap_or_else(|| check(model, strategy, options));
     if model.language.is_net() {
         let found = structure::of(
             model,
@@ -45,8 +53,8 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
         report.findings.extend(structure::note(model, &found));
         explainer.explanation.structure = Some(found);
     }
-    let (root_causes, notes): (Vec<_>, Vec<_>) =
-        explainer.faulty_joins().into_iter().partition(is_error);
+    let joins = early.unwrap_or_else(|| explainer.faulty_joins());
+    let (root_causes, notes): (Vec<_>, Vec<_>) = joins.into_iter().partition(is_error);
     if report.verdict == Verdict::Unsound {
         let faults = explainer.all_faults(root_causes, &mut report);
         report.findings.splice(0..0, faults);
@@ -65,13 +73,35 @@ fn is_error(finding: &Finding) -> bool {
 }
 
 struct Explainer<'a> {
-    model: &'a Model,
+    model: &'a Arc<Model>,
     goal: &'a Goal,
     budget: &'a Budget,
     explanation: Explanation,
 }
 
 impl Explainer<'_> {
+    fn is_hard_graph(&self) -> bool {
+        let quick = self.budget.capped(QUICK_STATES);
+        let answer = || joinwise_ladder::decide(&self.model.net, self.goal, &quick).answer;
+        joins::has_instances(self.model) && matches!(answer(), Answer::Unknown(_))
+    }
+
+    fn verdict_by_instances(&self, joins: &[Finding]) -> Option<Report> {
+        let (verdict, properties) = if joins.iter().any(is_error) {
+            (Verdict::Unsound, Properties::default())
+        } else if joins::proves_sound(self.model, self.budget) == Ok(true) {
+            (Verdict::Sound, Properties::SOUND)
+        } else {
+            return None;
+        };
+        Some(Report {
+            method: Some(Method::Instances),
+            properties,
+            findings: self.model.remarks.clone(),
+            ..Report::on(self.model, verdict)
+        })
+    }
+
     fn faulty_joins(&mut self) -> Vec<Finding> {
         match joins::diagnose(self.model, self.budget) {
             Ok(diagnosis) => {
@@ -117,6 +147,9 @@ impl Explainer<'_> {
             .collect();
         faults.extend(untold);
         report.properties.learn(survey.properties);
+        if faults.iter().any(|fault| fault.kind == Kind::Deadlock) {
+            report.properties.option_to_complete = Some(false);
+        }
         if let Some(fired) = &fired {
             let has_dead = findings::add_dead(model, goal, fired, &mut faults);
             report.properties.no_dead_transitions = Some(!has_dead);

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 use joinwise_formats::{ReadOptions, export};
 use joinwise_model::{ElementId, Kind, Model, Report, Severity, Verdict};
-use joinwise_net::{Budget, Goal, Marking, Net, PlaceId, replay};
+use joinwise_net::{Budget, Goal, Marking, Method, Net, PlaceId, replay};
 use joinwise_testkit::blocks::{self, Nesting};
-use joinwise_testkit::charts::{self, Chart};
+use joinwise_testkit::charts::{self, Chart, Pattern};
 use joinwise_testkit::naive::{Graph, Truth};
 use joinwise_testkit::{cases, edits};
 
@@ -164,4 +164,18 @@ fn the_structure_of_a_sound_net_is_only_a_note() {
     assert_eq!(structure.is_s_coverable, Some(false));
     assert_eq!(structure.places_outside_invariants, []);
     assert!(explanation.repairs.is_empty());
+}
+
+#[test]
+fn instances_decide_a_graph_with_too_many_states_to_search() {
+    let patterns = [Pattern::Parallel, Pattern::Overlap, Pattern::Gather];
+    let chart = Chart::nested(1, 600, &patterns, Nesting::Bushy);
+    let model = model("graph.dot", &chart.to_graph());
+    let options = ReadOptions {
+        budget: Budget::unlimited().capped(1),
+        ..ReadOptions::default()
+    };
+    let report = explain(&model, Strategy::Ladder, &options);
+    assert_eq!(report.verdict, Verdict::Sound);
+    assert_eq!(report.method, Some(Method::Instances));
 }

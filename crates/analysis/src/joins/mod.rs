@@ -3,8 +3,8 @@
 //!
 //! The method is that of "An Integer Programming based Approach for Verification and Diagnosis of
 //! Workflows" (Eshuis and Kumar), with the corresponding pairs of "Workflows as UML Activity
-//! Diagrams: Analytical Methods for Control-Flow Verification" (Sundari, Sen and Bagchi). It
-//! explains a verdict and never gives one: a finding is an error only if the net can play it.
+//! Diagrams: Analytical Methods for Control-Flow Verification" (Sundari, Sen and Bagchi). A
+//! finding is an error only if the net can play it.
 
 mod faults;
 mod findings;
@@ -19,7 +19,7 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use joinwise_model::{CorrespondingPair, FaultyJoin, Finding, GraphDiagnosis, Kind, Model};
+use joinwise_model::{CorrespondingPair, FaultyJoin, Finding, GraphDiagnosis, Kind, Model, Notion};
 use joinwise_net::{Budget, Limit};
 
 use faults::JoinFault;
@@ -51,6 +51,26 @@ pub struct Diagnosis {
     /// One for each root cause found: errors first, and upstream before downstream.
     pub findings: Vec<Finding>,
     pub limit: Option<Limit>,
+}
+
+pub fn has_instances(model: &Model) -> bool {
+    Graph::of(model).is_ok()
+}
+
+/// Whether `model` is a loop-free graph in which no instance has a faulty join. Such a graph is
+/// sound: each run plays an instance, and for each task some choices lead to it.
+///
+/// That holds for inclusive joins too. One that fires early does so for a token that can still reach
+/// a marked edge, and some choices take that token to a join that has fired, which is then faulty.
+/// A discriminator would not be, so an inclusive join behind one is declined.
+pub fn proves_sound(model: &Model, budget: &Budget) -> Result<bool, Limit> {
+    let (Notion::Graph, Ok(graph)) = (model.notion, Graph::of(model)) else {
+        return Ok(false);
+    };
+    let (pairs, mut faults) = (Pairs::of(&graph, budget)?, Vec::new());
+    let mut formulation = Formulation::of(&graph, budget)?;
+    faults::collect(&graph, &pairs, &mut formulation, &mut faults)?;
+    Ok(faults.is_empty())
 }
 
 /// Asks of every join whether it can fail, and whether it is to blame when it does.

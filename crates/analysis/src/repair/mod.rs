@@ -32,9 +32,9 @@ const MOST_EDITS: usize = 12;
 
 /// In steps of trial runs. An edit of a net is tried without reading its text, and so needs less.
 const NET_EFFORT: u64 = 12_000_000;
-const EFFORT: u64 = 40_000_000;
+const EFFORT: u64 = 30_000_000;
 /// However large the model, there is effort enough to read it this often.
-const LEAST_READINGS: u64 = 40;
+const LEAST_READINGS: u64 = 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {

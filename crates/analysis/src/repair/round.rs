@@ -5,11 +5,12 @@ use joinwise_model::Model;
 use joinwise_net::{Answer, Budget, Fault, Limit};
 use rayon::prelude::*;
 
-use super::oddity;
+use super::oddity::{self, REWIRING};
 use super::propose::{self, Reach};
 use super::scene::{Scene, Setting, reading_effort};
 use super::step::Step;
 use super::trial::{Machine, Scenario, Score};
+use crate::joins;
 
 /// The effort that a search has spent, counted in steps of trial runs and never in time.
 pub(super) struct Effort {
@@ -29,6 +30,13 @@ pub(super) struct Lead {
     pub score: Score,
     /// Ranks edits of equal merit: by [`oddity::of`], then by distance from the fault.
     pub oddity: (u32, u32),
+}
+
+impl Lead {
+    /// It keeps every path of the model.
+    pub fn is_plain(&self) -> bool {
+        self.oddity.0 < REWIRING
+    }
 }
 
 pub(super) struct Round<'a> {
@@ -71,6 +79,8 @@ impl<'a> Round<'a> {
     ) -> Result<(), Limit> {
         let scene = self.scene;
         let stop = effort.allowed.min(effort.spent + share);
+        // On a large model, a good edit in hand is worth more than the effort to better it.
+        let early_stop = effort.spent + effort.allowed / 64;
         // Each batch is judged by the same scenarios, however many threads share it.
         let batch_size = (BATCH_EFFORT / reading_effort(scene.model)).clamp(2, 64) as usize;
         let most_faults = if seeks_leads {
@@ -95,12 +105,21 @@ impl<'a> Round<'a> {
                     false => self.leads.push(lead),
                 }
             }
-            if reach == Reach::Far {
+            let is_late = effort.spent >= early_stop;
+            if reach == Reach::Far || is_late {
                 self.prove(std::mem::take(&mut faultless), wanted, effort)?;
+            }
+            let has_repair = self.repairs.iter().any(|(lead, _)| lead.is_plain());
+            if is_late && (has_repair || (seeks_leads && self.has_plain_lead())) {
+                break;
             }
         }
         self.is_partial |= steps.peek().is_some() && effort.spent >= stop;
         self.prove(faultless, wanted, effort)
+    }
+
+    pub fn has_plain_lead(&self) -> bool {
+        self.leads.iter().any(Lead::is_plain)
     }
 
     fn budget(&self) -> &Budget {
@@ -188,6 +207,11 @@ impl<'a> Round<'a> {
         };
         if let Some(settled) = &model.settled {
             return Ok(settled.faults.is_empty());
+        }
+        // Hundreds of inclusive joins are too many for a search, and nothing to the solver.
+        if !model.net.is_plain() && joins::proves_sound(model, self.budget())? {
+            effort.spent += reading_effort(model);
+            return Ok(true);
         }
         let state_effort = 8 + model.net.transition_count() as u64 / 8;
         let states = (effort.allowed / 4 / state_effort).min(MOST_STATES);

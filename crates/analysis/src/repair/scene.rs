@@ -164,8 +164,11 @@ fn task_count(model: &Model) -> usize {
 
 /// In the unit of all effort, which is one step of a trial run.
 pub(super) fn reading_effort(model: &Model) -> u64 {
-    (200 + model.source.text.len() / 4
-        + 30 * (model.net.place_count() + model.net.transition_count())) as u64
+    let net = &model.net;
+    let special_arcs = |step| net[step].inhibitors.len() + net[step].resets.len();
+    let special_arcs: usize = net.transitions().map(special_arcs).sum();
+    let nodes = net.place_count() + net.transition_count();
+    (200 + model.source.text.len() / 4 + 30 * nodes + 4 * special_arcs) as u64
 }
 
 fn first_distinct<T: PartialEq>(items: impl Iterator<Item = T>, most: usize) -> Vec<T> {

@@ -10,7 +10,7 @@ use hashbrown::HashSet;
 use joinwise_model::{Edit, ElementId, Model, Repair};
 use joinwise_net::Limit;
 
-use super::oddity::{LAST_RESORT, REWIRING};
+use super::oddity::LAST_RESORT;
 use super::propose::Reach;
 use super::round::{Effort, Lead, Round};
 use super::scene::{Scene, Setting};
@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
             .leads
             .sort_by_key(|lead| (lead.score.total(), lead.oddity));
         // Rewiring often hides more faults at once, so the best lead that does without it is second.
-        if let Some(plain @ 2..) = round.leads.iter().position(|lead| lead.oddity.0 < REWIRING) {
+        if let Some(plain @ 2..) = round.leads.iter().position(Lead::is_plain) {
             round.leads[1..=plain].rotate_right(1);
         }
         let mut followed = 0;
@@ -215,6 +215,12 @@ impl<'a> Search<'a> {
 fn try_everything(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
     let share = effort.allowed / 8;
     round.try_edits(Reach::Near, true, MOST_REPAIRS, 2 * share, effort)?;
+    // The model may well have several faults, and the chain that mends them needs effort too.
+    let share = if round.has_plain_lead() {
+        share / 2
+    } else {
+        share
+    };
     round.try_edits(Reach::Anywhere, false, MOST_REPAIRS, share, effort)?;
     let mut oddities = round.repairs.iter().map(|(lead, _)| lead.oddity.0);
     if oddities.all(|oddity| oddity >= LAST_RESORT) {

@@ -12,7 +12,7 @@ use joinwise_testkit::{cases, naive::Truth};
 use super::listing::{Listed, Sketch};
 use super::{diagnosis, summary};
 use crate::fixtures::model;
-use crate::joins::{CompletingRuns, Declined, Demand, linear_program};
+use crate::joins::{CompletingRuns, Declined, Demand, linear_program, proves_sound};
 
 fn generated(count: u64) -> impl Iterator<Item = (Sketch, Arc<Model>)> {
     cases(count).map(Sketch::random).map(|sketch| {
@@ -167,6 +167,8 @@ fn the_net_is_unsound_exactly_when_a_root_cause_is_played_on_it() {
         }
         if let Some(truth) = Truth::of(&model.net, goal, 2_000) {
             assert_eq!(truth.is_sound(), findings.is_empty(), "{}", sketch.dot());
+            let is_proved = proves_sound(&model, &Budget::unlimited());
+            assert_eq!(Ok(truth.is_sound()), is_proved, "{}", sketch.dot());
         }
     }
 }

@@ -107,7 +107,8 @@ fn an_edited_file_keeps_its_encoding_its_mark_and_its_line_ends() {
     let marked = |text: String| format!("\u{feff}{text}");
     let wide =
         |text, order: fn(u16) -> [u8; 2]| marked(text).encode_utf16().flat_map(order).collect();
-    let encodings: [(&str, &dyn Fn(String) -> Vec<u8>); 5] = [
+    type Encode<'a> = &'a dyn Fn(String) -> Vec<u8>;
+    let encodings: [(&str, Encode<'_>); 5] = [
         ("UTF-8", &String::into_bytes),
         ("UTF-8", &|text| marked(text).into_bytes()),
         ("UTF-16", &|text| wide(text, u16::to_le_bytes)),
