@@ -3,10 +3,13 @@
 //! A suite runs the real binary, and peers from `PATH`, and prints Markdown tables. It fails on a
 //! wrong answer, and only reports a missed target. Real models come from `JOINWISE_CORPUS`.
 
+mod bpmn;
 mod draw;
 mod explain;
 mod explore;
+mod giants;
 mod harness;
+mod ibm;
 mod limits;
 mod readers;
 
@@ -20,6 +23,9 @@ const SUITES: &[Suite] = &[
     ("explain-bpmn", explain::bpmn),
     ("explain-ibm", explain::ibm),
     ("explain-joins", explain::joins),
+    ("ibm", ibm::against_lola),
+    ("bpmn", bpmn::against_analyzer),
+    ("giants", giants::check),
     ("draw", draw::pages),
     ("explore", explore::against_spin),
     ("explore-large", explore::large),

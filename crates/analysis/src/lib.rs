@@ -2,6 +2,8 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+#[cfg(test)]
+mod agreement;
 mod bounded;
 mod check;
 mod explain;

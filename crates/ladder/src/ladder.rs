@@ -60,21 +60,7 @@ impl Ladder<'_> {
             true => self.budget.clone(),
             false => self.budget.capped(STATES_TO_FIND_A_CAUSE),
         };
-        let decision = search::decide(net, goal, &budget);
-        if !matches!(decision.answer, Answer::Unsound(Fault::Dead(_))) {
-            return self.lifted(reduced, decision);
-        }
-        // The rules keep the dead groups only of a net that has no other fault.
-        let rest_of_goal = Goal {
-            must_fire: Vec::new(),
-            ..goal.clone()
-        };
-        let rest = search::decide(net, &rest_of_goal, &budget);
-        match rest.answer {
-            Answer::Sound => self.lifted(reduced, decision),
-            Answer::Unsound(_) => self.lifted(reduced, rest),
-            Answer::Unknown(_) => Ok(None),
-        }
+        self.lifted(reduced, search::decide(net, goal, &budget))
     }
 
     fn lifted(&self, reduced: &Reduced, decision: Decision) -> Result<Option<Decision>, Limit> {

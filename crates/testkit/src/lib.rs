@@ -5,6 +5,7 @@ pub mod charts;
 pub mod collaborations;
 pub mod edits;
 pub mod families;
+pub mod giants;
 pub mod naive;
 pub mod nets;
 pub mod route_interpreter;

@@ -93,6 +93,7 @@ pub fn threads(seed: u64) -> (Net, Goal) {
     let join = Transition::between(lasts(), [sink]);
     builder.transition(join.resetting(shared.into_iter().filter(|_| rng.bool())));
     let (all, meddling) = (threads.concat(), rng.u32(10..40));
+    let mut doomed = Vec::new();
     for thread in &threads {
         let detours = (0..rng.usize(..3)).map(|_| [(); 2].map(|()| rng.usize(..thread.len())));
         let moves: Vec<_> = (1..thread.len())
@@ -108,7 +109,7 @@ pub fn threads(seed: u64) -> (Net, Goal) {
                 all[rng.usize(..all.len())]
             }];
             let other = &threads[rng.usize(..threads.len())];
-            builder.transition(match rng.u32(..meddling) {
+            let arcs = match rng.u32(..meddling) {
                 0 => arcs.giving(common),
                 1 => arcs.taking(common),
                 2 => arcs.reading(any),
@@ -118,11 +119,22 @@ pub fn threads(seed: u64) -> (Net, Goal) {
                     .resetting(other.clone())
                     .giving(rng.choice(other.clone())),
                 6 => Transition::between([thread[from]], [sink]).resetting(all.clone()),
+                9 => {
+                    doomed.push(builder.place());
+                    builder.transition(Transition::between([thread[from]], doomed.last().copied()));
+                    arcs
+                }
                 7 if rng.u32(..3) == 0 => arcs.giving([if rng.bool() { any[0] } else { sink }]),
                 8 if rng.u32(..3) == 0 => Transition::between([thread[from]], []),
                 _ => arcs,
-            });
+            };
+            builder.transition(arcs);
         }
+    }
+    for &last_stop in &doomed {
+        let abort =
+            Transition::between([last_stop], [sink]).resetting(all.iter().chain(&doomed).copied());
+        builder.transition(abort.resetting(shared.into_iter().filter(|_| rng.bool())));
     }
     let net = builder.build();
     let mut goal = Goal::workflow(&net, source, sink);

@@ -35,8 +35,9 @@ impl Encoder<'_> {
             let clauses = self.clauses(join, &hosts)?;
             let incoming = self.wiring.nodes[join].incoming.iter();
             let flows: Vec<PlaceId> = incoming.map(|&flow| self.flow_place(flow)).collect();
-            let mut excuses = clauses.iter().flat_map(|clause| &clause.excuses);
-            if flows.len() <= NARROW && excuses.all(|excuse| excuse.armed.is_none()) {
+            let excuses = clauses.iter().flat_map(|clause| &clause.excuses);
+            let flags = excuses.filter(|excuse| excuse.armed.is_some()).count();
+            if flows.len() <= NARROW && flags <= NARROW {
                 self.join_at_once(join, &flows, &clauses, joined);
             } else {
                 let markers = self.join_by_checklist(join, &flows, &clauses, joined)?;
@@ -59,18 +60,35 @@ impl Encoder<'_> {
                 let positions = (0..flows.len()).filter(move |&at| is_marked(at) == marked);
                 positions.map(|at| flows[at])
             };
-            let is_excused =
-                |clause: &Clause| clause.excuses.iter().any(|excuse| is_marked(excuse.flow));
-            let blocking = clauses.iter().filter(|clause| !is_excused(clause));
-            let arcs = Transition::between(part(true), [joined])
-                .inhibited_by(part(false))
-                .inhibited_by(blocking.flat_map(|clause| clause.blockers.iter().copied()));
-            self.step(
-                self.wiring.nodes[join].element,
-                "join",
-                StepRole::Silent,
-                arcs,
-            );
+            let mut steps =
+                vec![Transition::between(part(true), [joined]).inhibited_by(part(false))];
+            for clause in clauses {
+                let excuses = clause
+                    .excuses
+                    .iter()
+                    .filter(|excuse| is_marked(excuse.flow));
+                let Some(flags) = excuses
+                    .map(|excuse| excuse.armed)
+                    .collect::<Option<Vec<_>>>()
+                else {
+                    continue;
+                };
+                let excused = flags
+                    .iter()
+                    .flat_map(|&flag| steps.iter().map(move |arcs| arcs.clone().reading([flag])));
+                let excused: Vec<Transition> = excused.collect();
+                let unblocked =
+                    |arcs: Transition| arcs.inhibited_by(clause.blockers.iter().copied());
+                steps = steps.into_iter().map(unblocked).chain(excused).collect();
+            }
+            for arcs in steps {
+                self.step(
+                    self.wiring.nodes[join].element,
+                    "join",
+                    StepRole::Silent,
+                    arcs,
+                );
+            }
         }
     }
 

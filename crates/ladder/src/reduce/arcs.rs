@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
+use either::Either;
 use joinwise_net::Tokens;
 
 /// What the transition does to the place.
@@ -24,22 +25,40 @@ const KINDS: [ArcKind; 5] = [
     ArcKind::Reset,
 ];
 
+/// Up to this many arcs a sorted list is quicker than a tree.
+const FEW: usize = 32;
+
 /// The far ends of the arcs of one kind, in order, with their weights.
-#[derive(PartialEq, Eq)]
-pub struct Ends<Id>(BTreeMap<Id, Tokens>);
+pub enum Ends<Id> {
+    Few(Vec<(Id, Tokens)>),
+    Many(BTreeMap<Id, Tokens>),
+}
+
+impl<Id: Copy + Ord> PartialEq for Ends<Id> {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.iter().eq(other.iter())
+    }
+}
 
 impl<Id: Copy + Ord> Ends<Id> {
     pub fn len(&self) -> usize {
-        self.0.len()
+        match self {
+            Self::Few(list) => list.len(),
+            Self::Many(tree) => tree.len(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.len() == 0
     }
 
     /// 0 if there is no such arc.
     pub fn weight(&self, end: Id) -> Tokens {
-        self.0.get(&end).copied().unwrap_or(0)
+        let found = match self {
+            Self::Few(list) => list.iter().find(|arc| arc.0 == end).map(|arc| &arc.1),
+            Self::Many(tree) => tree.get(&end),
+        };
+        found.copied().unwrap_or(0)
     }
 
     pub fn contains(&self, end: Id) -> bool {
@@ -47,7 +66,10 @@ impl<Id: Copy + Ord> Ends<Id> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Id, Tokens)> + '_ {
-        self.0.iter().map(|(&end, &weight)| (end, weight))
+        match self {
+            Self::Few(list) => Either::Left(list.iter().copied()),
+            Self::Many(tree) => Either::Right(tree.iter().map(|(&end, &weight)| (end, weight))),
+        }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id> + '_ {
@@ -65,20 +87,32 @@ impl<Id: Copy + Ord> Ends<Id> {
 
     /// Returns the weight that the arc had.
     pub fn set(&mut self, end: Id, weight: Tokens) -> Tokens {
-        let old = match weight {
-            0 => self.0.remove(&end),
-            _ => self.0.insert(end, weight),
+        let old = match self {
+            Self::Many(tree) if weight == 0 => tree.remove(&end),
+            Self::Many(tree) => tree.insert(end, weight),
+            Self::Few(list) => match list.binary_search_by_key(&end, |arc| arc.0) {
+                Ok(at) if weight == 0 => Some(list.remove(at).1),
+                Ok(at) => Some(std::mem::replace(&mut list[at].1, weight)),
+                Err(_) if weight == 0 => None,
+                Err(at) => {
+                    list.insert(at, (end, weight));
+                    if list.len() > FEW {
+                        *self = Self::Many(list.drain(..).collect());
+                    }
+                    None
+                }
+            },
         };
         old.unwrap_or(0)
     }
 }
 
-#[derive(PartialEq, Eq)]
-pub struct Arcs<Id>([Ends<Id>; KINDS.len()]);
+#[derive(PartialEq)]
+pub struct Arcs<Id: Copy + Ord>([Ends<Id>; KINDS.len()]);
 
-impl<Id> Default for Arcs<Id> {
+impl<Id: Copy + Ord> Default for Arcs<Id> {
     fn default() -> Self {
-        Self(KINDS.map(|_| Ends(BTreeMap::new())))
+        Self(KINDS.map(|_| Ends::Few(Vec::new())))
     }
 }
 
@@ -105,7 +139,7 @@ impl<Id: Copy + Ord> Arcs<Id> {
     }
 }
 
-impl<Id> Index<ArcKind> for Arcs<Id> {
+impl<Id: Copy + Ord> Index<ArcKind> for Arcs<Id> {
     type Output = Ends<Id>;
 
     fn index(&self, kind: ArcKind) -> &Ends<Id> {
@@ -113,7 +147,7 @@ impl<Id> Index<ArcKind> for Arcs<Id> {
     }
 }
 
-impl<Id> IndexMut<ArcKind> for Arcs<Id> {
+impl<Id: Copy + Ord> IndexMut<ArcKind> for Arcs<Id> {
     fn index_mut(&mut self, kind: ArcKind) -> &mut Ends<Id> {
         &mut self.0[kind as usize]
     }

@@ -203,7 +203,7 @@ impl Reducer<'_, '_, '_> {
     }
 
     fn probe(&mut self, place: PlaceId) {
-        use rules::{implicit_place, implicit_read, unobserved_place};
+        use rules::{deferred_choice, implicit_place, implicit_read, unobserved_place};
         let _ = self.attempt(Rule::UnobservedPlace, |draft| {
             unobserved_place::apply(draft, place)
         }) || self.attempt(Rule::ImplicitRead, |draft| {
@@ -211,6 +211,9 @@ impl Reducer<'_, '_, '_> {
         }) || self.agglomerate(place, Effort::Thorough)
             || self.attempt(Rule::ImplicitPlace, |draft| {
                 implicit_place::apply(draft, place)
+            })
+            || self.attempt(Rule::DeferredChoice, |draft| {
+                deferred_choice::apply(draft, place)
             });
     }
 

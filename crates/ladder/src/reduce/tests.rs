@@ -3,15 +3,16 @@ use std::collections::BTreeMap;
 use joinwise_net::{Answer, Budget, Fault, Goal, Net, Run, TransitionId};
 use joinwise_testkit::blocks::{self, Nesting};
 use joinwise_testkit::naive::Truth;
-use joinwise_testkit::{cases, edits, families};
+use joinwise_testkit::{cases, edits, families, nets};
 
 use super::{Reduced, Rule, reduce, reduce_with};
 use crate::witness;
 
 const MAX_STATES: usize = 600;
 
-const RULES: [Rule; 10] = [
+const RULES: [Rule; 11] = [
     Rule::ConstantPlace,
+    Rule::DeferredChoice,
     Rule::ImplicitPlace,
     Rule::ImplicitRead,
     Rule::NeverEnabled,
@@ -109,7 +110,10 @@ fn assert_exact(net: &Net, goal: &Goal, truth: &Truth, reduced: &Reduced, case: 
 fn every_rule_keeps_the_verdict_and_lifts_every_fault() {
     let mut changed_last: BTreeMap<(Rule, bool), u64> = BTreeMap::new();
     for seed in cases(5_000) {
-        let (net, goal) = edits::near_sound(seed);
+        let (net, goal) = match seed % 4 {
+            0 => nets::threads(seed),
+            _ => edits::near_sound(seed),
+        };
         let Some(truth) = Truth::of(&net, &goal, MAX_STATES) else {
             continue;
         };

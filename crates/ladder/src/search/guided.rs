@@ -18,9 +18,10 @@ use crate::solver::Solver;
 
 /// A heavier arc is not counted in single tokens; its transition is left out, as are those that reset.
 const HEAVIEST: i64 = 64;
-/// What a decision of the solver, and a clause for it, cost in steps.
-const DECISION_COST: u64 = 64;
-const CLAUSE_COST: usize = 16;
+/// What a clause costs in steps. A decision of the solver costs as much, and more on a large net.
+const CLAUSE_COST: usize = 64;
+/// With less effort than this, in passes over the net, the clauses would not even get written.
+const SETUP_PASSES: usize = 4 * CLAUSE_COST;
 const RUNS_PER_HINT: usize = 3;
 
 pub(super) fn refute(
@@ -28,6 +29,9 @@ pub(super) fn refute(
     runs: &mut Runs,
     effort: &mut Effort,
 ) -> Result<Option<Fault>, Limit> {
+    if effort.left() < (SETUP_PASSES * problem.rules.size()) as u64 {
+        return Ok(None);
+    }
     for (start, marking) in problem.goal.starts.iter().enumerate() {
         let mut equation = Equation::new(problem, marking, effort);
         equation.require_deadlock(effort)?;
@@ -61,7 +65,8 @@ struct Equation<'a> {
 
 impl<'a> Equation<'a> {
     fn new(problem: &'a Problem<'a>, start: &'a Marking, effort: &Effort) -> Self {
-        let mut solver = Solver::with_patience(effort.budget(), effort.left() / DECISION_COST);
+        let decision_cost = (CLAUSE_COST + problem.rules.size() / 256) as u64;
+        let mut solver = Solver::with_patience(effort.budget(), effort.left() / decision_cost);
         let is_countable = |rule: &Rule| {
             let mut changes = rule.effects.iter().map(|effect| effect.change);
             changes.all(|change| matches!(change, Change::Add(delta) if delta.abs() <= HEAVIEST))

@@ -29,7 +29,8 @@ const GROWTH: u64 = 4;
 const REFUTING_ROUNDS: u32 = 6;
 const MOST_REFUTING_STEPS: u64 = 1 << 27;
 
-/// Decides any net and goal, or reaches a limit.
+/// Decides any net and goal, or reaches a limit. Dead groups are reported only of a net that has no
+/// other fault, which is when the reductions keep them.
 pub fn decide(net: &Net, goal: &Goal, budget: &Budget) -> Decision {
     let problem = Problem::new(net, goal);
     let mut turns = Turns {
@@ -96,6 +97,15 @@ impl Turns<'_> {
         }
         // The engine tests a transition in a fraction of a step.
         let share = (self.steps / (self.net.transition_count() as u64 + 16)).saturating_mul(4);
+        // Setting it up for a large net takes a while, and fewer states than transitions rarely do.
+        let is_futile = share
+            < self
+                .budget
+                .max_states()
+                .min(self.net.transition_count() as u64);
+        if is_futile && !is_last_resort {
+            return None;
+        }
         let states = if is_last_resort { u64::MAX } else { share };
         let decision =
             joinwise_engine::decide(self.net, self.problem.goal, &self.budget.capped(states));

@@ -57,6 +57,16 @@ impl<'a> Problem<'a> {
         })
     }
 
+    /// The transitions that put tokens nowhere but in resting places.
+    pub fn last_steps(&self) -> Vec<TransitionId> {
+        let is_last = |&step: &TransitionId| {
+            self.rules[step]
+                .raised()
+                .all(|it| self.resting.contains(it.index()))
+        };
+        self.rules.transitions().filter(is_last).collect()
+    }
+
     /// The groups that must fire and have no transition in `firing`.
     pub fn groups_outside(&self, firing: &FixedBitSet) -> Vec<usize> {
         let fires = |step: &TransitionId| firing.contains(step.index());

@@ -68,3 +68,20 @@ pub(super) fn towards(rules: &Rules, targets: &[TransitionId]) -> Vec<u32> {
     }
     ranks
 }
+
+/// The transitions that tokens from `start` may reach, the farthest last.
+pub(super) fn by_distance(rules: &Rules, start: &Marking) -> Vec<TransitionId> {
+    let mut passed = FixedBitSet::with_capacity(rules.place_count());
+    let mut is_listed = FixedBitSet::with_capacity(rules.transition_count());
+    let mut order = Vec::new();
+    let mut queue: VecDeque<PlaceId> = start.marked().map(|(place, _)| place).collect();
+    while let Some(place) = queue.pop_front() {
+        for &(step, guard) in &rules[place].guards {
+            if guard.least > 0 && !is_listed.put(step.index()) {
+                order.push(step);
+                queue.extend(rules[step].raised().filter(|it| !passed.put(it.index())));
+            }
+        }
+    }
+    order
+}

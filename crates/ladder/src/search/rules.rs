@@ -130,6 +130,16 @@ impl Rule {
         found.ok().map(|at| self.effects[at])
     }
 
+    pub fn overwrites(&self, place: PlaceId) -> bool {
+        matches!(
+            self.effect_on(place),
+            Some(Effect {
+                change: Change::Set(_),
+                ..
+            })
+        )
+    }
+
     /// The places that are sure to hold a token once it has fired.
     pub fn left_marked(&self) -> impl Iterator<Item = PlaceId> + '_ {
         let is_kept = |&place: &PlaceId| {

@@ -1,4 +1,5 @@
-//! The parts that charts are made of. Each keeps a sound chart sound.
+//! The parts that charts are made of. Each keeps a sound chart sound, except that a token on its way
+//! to a terminate or error end holds no inclusive join back, and so can be lapped in a loop.
 
 use fastrand::Rng;
 

@@ -13,7 +13,7 @@ use crate::fixtures::model_with;
 fn the_net_behaves_as_the_tokens_on_the_diagram_do() {
     // Sound, unsafe, stuck, and with a dead activity.
     let mut seen = [0; 4];
-    for seed in cases(1_500) {
+    for seed in cases(1_800) {
         let (drawn, per_process) = (Collaboration::arbitrary(seed), seed % 8 == 0);
         let text = drawn.to_bpmn();
         let options = ReadOptions {

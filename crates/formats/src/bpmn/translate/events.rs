@@ -152,6 +152,12 @@ impl Translator<'_> {
         steps
     }
 
+    /// Another start event may have used up the one run of the event subprocess.
+    fn has_fellow_starts(&self, event: NodeId, catcher: Catcher) -> bool {
+        let starts = &self.diagram.wiring.scopes[self.diagram.scope(event)].starts;
+        matches!(catcher, Catcher::Start { .. }) && starts.len() > 1
+    }
+
     /// The thrower's own token goes on after those that empty nothing.
     fn outcomes(&self, throw: &Throw) -> Vec<Effect> {
         let events = match *throw {
@@ -171,7 +177,7 @@ impl Translator<'_> {
         {
             let mut strike = self.strike(event, catcher);
             strike.arcs = strike.arcs.giving(self.places[event].caught);
-            if strike.empties.is_none() {
+            if !self.diagram.is_interrupting(event) || self.has_fellow_starts(event, catcher) {
                 let has_fired = Transition::default().inhibited_by(self.flag_of(event, catcher));
                 outcomes.push(has_fired.into());
             }

@@ -8,6 +8,7 @@
 //! - If the net has no fault but dead groups, the same groups are dead.
 
 pub mod constant_place;
+pub mod deferred_choice;
 pub mod implicit_place;
 pub mod implicit_read;
 pub mod never_enabled;
@@ -21,6 +22,7 @@ pub mod unobserved_place;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rule {
     ConstantPlace,
+    DeferredChoice,
     ImplicitPlace,
     ImplicitRead,
     NeverEnabled,

@@ -42,11 +42,16 @@ pub fn apply(draft: &mut Draft, place: PlaceId, effort: Effort) -> bool {
     applies
 }
 
-fn is_passage(place: &Place) -> bool {
+pub(super) fn is_passage(place: &Place) -> bool {
     !place.may_rest && place.capacity.is_none() && place.arcs[Read].is_empty()
 }
 
-fn only_collects(draft: &Draft, place: PlaceId, giver: TransitionId, weight: Tokens) -> bool {
+pub(super) fn only_collects(
+    draft: &Draft,
+    place: PlaceId,
+    giver: TransitionId,
+    weight: Tokens,
+) -> bool {
     let (arcs, takers) = (&draft[giver].arcs, &draft[place].arcs[Take]);
     !arcs[Take].is_empty()
         && arcs.len() == arcs[Take].len() + 1
@@ -61,30 +66,37 @@ fn is_worthwhile(draft: &Draft, place: PlaceId, giver: TransitionId, effort: Eff
     inputs == 1 || takers == 1 || (effort == Effort::Thorough && inputs * takers <= inputs + takers)
 }
 
-fn inputs<'a>(draft: &'a Draft, giver: TransitionId) -> impl Iterator<Item = &'a Place> {
+pub(super) fn inputs<'a>(draft: &'a Draft, giver: TransitionId) -> impl Iterator<Item = &'a Place> {
     draft[giver].arcs[Take].ids().map(|input| &draft[input])
 }
 
 fn may_drain_late(place: &Place, input: &Place) -> bool {
-    is_passage(input)
-        && input.arcs[Take].len() == 1
-        && input.arcs[Reset] == place.arcs[Reset]
+    is_passage(input) && input.arcs[Take].len() == 1 && looks_alike(place, input)
+}
+
+/// No reset or inhibitor arc tells a token in one from a token in the other.
+pub(super) fn looks_alike(place: &Place, input: &Place) -> bool {
+    input.arcs[Reset] == place.arcs[Reset]
         && input.arcs[Inhibit] == place.arcs[Inhibit]
         && input.arcs[Inhibit].iter().all(|(_, weight)| weight == 1)
 }
 
+/// Whether the transition is enabled whenever its one input place has enough tokens.
+pub(super) fn is_sure_to_follow(draft: &Draft, taker: TransitionId) -> bool {
+    let arcs = &draft[taker].arcs;
+    arcs[Take].len() == 1
+        && arcs.has_none(&[Read, Inhibit])
+        && arcs[Give]
+            .ids()
+            .all(|output| draft[output].capacity.is_none())
+}
+
 fn keeps_duties(draft: &Draft, place: PlaceId, giver: TransitionId) -> bool {
-    let is_sure_to_follow = |taker: TransitionId| {
-        let arcs = &draft[taker].arcs;
-        arcs[Take].len() == 1
-            && arcs.has_none(&[Read, Inhibit])
-            && arcs[Give]
-                .ids()
-                .all(|output| draft[output].capacity.is_none())
-    };
     draft[place].arcs[Reset].is_empty()
         || !draft.recipes.has_duty(draft[giver].recipe)
-        || draft[place].arcs[Take].ids().any(is_sure_to_follow)
+        || draft[place].arcs[Take]
+            .ids()
+            .any(|taker| is_sure_to_follow(draft, taker))
 }
 
 fn fuse(draft: &mut Draft, place: PlaceId, giver: TransitionId) {

@@ -6,7 +6,7 @@ mod schedule;
 
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
-use joinwise_net::{Fault, Limit, Run};
+use joinwise_net::{Fault, Limit, Run, TransitionId};
 
 use self::pump::Pump;
 use self::schedule::{Policy, Schedule};
@@ -18,7 +18,9 @@ use super::{outlook, ranks};
 const SEED: u64 = 0x6a6f_696e;
 
 /// The orders in which runs take turns.
-const TURNS: usize = 6;
+const TURNS: usize = 8;
+/// How many of the farthest transitions a run picks its target from.
+const FARTHEST: usize = 8;
 
 pub(super) struct Runs<'a> {
     problem: &'a Problem<'a>,
@@ -68,7 +70,7 @@ impl<'a> Runs<'a> {
             .map(|step| u32::from(!favoured.contains(step.index())))
             .collect();
         let earlier = std::mem::replace(&mut self.fired, FixedBitSet::with_capacity(ranks.len()));
-        let outcome = self.run(start, Policy::Ranked(&ranks), effort);
+        let outcome = self.run(start, Policy::Ranked(&ranks), None, effort);
         favoured.difference_with(&self.fired);
         self.fired.union_with(&earlier);
         outcome
@@ -80,21 +82,32 @@ impl<'a> Runs<'a> {
         let turn = self.count % TURNS;
         let start = (self.count / TURNS + turn) % goal.starts.len();
         self.count += 1;
-        let ranks;
+        let (mut ranks, mut errand) = (Vec::new(), None);
+        match turn {
+            0 | 2 | 4 => {}
+            1 => ranks = ranks::upstream_first(rules, &goal.starts[start..=start], &mut self.rng),
+            3 | 6 => {
+                errand = self.remote_target(start, turn == 3);
+                ranks = ranks::towards(rules, errand.as_slice());
+            }
+            _ => ranks = self.towards_the_unfired(),
+        }
         let policy = match turn {
             0 => Policy::OldestFirst,
-            1 => {
-                ranks = ranks::upstream_first(rules, &goal.starts[start..=start], &mut self.rng);
-                Policy::Ranked(&ranks)
-            }
             2 => Policy::NewestFirst,
-            3 => Policy::Uniform,
-            _ => {
-                ranks = self.towards_the_unfired();
-                Policy::Ranked(&ranks)
-            }
+            4 => Policy::Uniform,
+            _ => Policy::Ranked(&ranks),
         };
-        self.run(start, policy, effort)
+        self.run(start, policy, errand, effort)
+    }
+
+    /// A transition that has not fired. Reductions leave a deep nest standing only down to its flaw,
+    /// so the farthest is a good bet.
+    fn remote_target(&mut self, start: usize, is_farthest: bool) -> Option<TransitionId> {
+        let mut unfired = ranks::by_distance(&self.problem.rules, &self.problem.goal.starts[start]);
+        unfired.retain(|step| !self.fired.contains(step.index()));
+        let choices = if is_farthest { FARTHEST } else { usize::MAX };
+        self.rng.choice(unfired.into_iter().rev().take(choices))
     }
 
     /// Once everything has fired, a random order: it holds some steps back for a whole run.
@@ -111,10 +124,12 @@ impl<'a> Runs<'a> {
         ranks::towards(rules, &targets)
     }
 
+    /// Once it has fired `errand`, the run takes the shortest way to an end.
     fn run(
         &mut self,
         start: usize,
         policy: Policy,
+        mut errand: Option<TransitionId>,
         effort: &mut Effort,
     ) -> Result<Option<Fault>, Limit> {
         let mut run = Run {
@@ -122,6 +137,8 @@ impl<'a> Runs<'a> {
             steps: Vec::new(),
         };
         let mut pump = self.problem.needs_boundedness.then(Pump::default);
+        let homeward =
+            errand.map(|_| ranks::towards(&self.problem.rules, &self.problem.last_steps()));
         let mut schedule = Schedule::new(policy, self.fired.len());
         self.cursor.move_to(&self.problem.goal.starts[start]);
         schedule.offer(self.cursor.enabled(), &mut self.rng);
@@ -150,6 +167,13 @@ impl<'a> Runs<'a> {
             }
             run.steps.push(step);
             self.fired.insert(step.index());
+            if let Some((_, ranks)) = errand
+                .take_if(|target| *target == step)
+                .zip(homeward.as_ref())
+            {
+                schedule = Schedule::new(Policy::Ranked(ranks), ranks.len());
+                schedule.offer(self.cursor.enabled(), &mut self.rng);
+            }
             schedule.offer(self.cursor.newly_enabled(), &mut self.rng);
             if self.cursor.is_enabled(step) {
                 schedule.offer(&[step], &mut self.rng);

@@ -15,15 +15,17 @@ pub(super) enum Policy<'a> {
     OldestFirst,
     /// One token races ahead, and ends the case or laps a loop while the others stand still.
     NewestFirst,
-    /// The lowest number first, from a table indexed by transition.
+    /// The least often fired first, so that no loop holds the run, and then the lowest number in a
+    /// table indexed by transition.
     Ranked(&'a [u32]),
 }
 
 pub(super) struct Schedule<'a> {
     policy: Policy<'a>,
     /// Priority, a random number to break ties, and the transition with the time it was offered.
-    queue: BinaryHeap<Reverse<(u32, u32, TransitionId, u32)>>,
+    queue: BinaryHeap<Reverse<(u64, u32, TransitionId, u32)>>,
     last_offered: Vec<u32>,
+    times_fired: Vec<u32>,
     clock: u32,
 }
 
@@ -33,6 +35,7 @@ impl<'a> Schedule<'a> {
             policy,
             queue: BinaryHeap::new(),
             last_offered: vec![0; transition_count],
+            times_fired: vec![0; transition_count],
             clock: 0,
         }
     }
@@ -47,9 +50,12 @@ impl<'a> Schedule<'a> {
         for &transition in transitions {
             let priority = match self.policy {
                 Policy::Uniform => return,
-                Policy::OldestFirst => self.clock,
-                Policy::NewestFirst => !self.clock,
-                Policy::Ranked(ranks) => ranks[transition.index()],
+                Policy::OldestFirst => self.clock.into(),
+                Policy::NewestFirst => (!self.clock).into(),
+                Policy::Ranked(ranks) => {
+                    u64::from(self.times_fired[transition.index()]) << 32
+                        | u64::from(ranks[transition.index()])
+                }
             };
             self.last_offered[transition.index()] = self.clock;
             let entry = (priority, rng.u32(..), transition, self.clock);
@@ -65,6 +71,7 @@ impl<'a> Schedule<'a> {
         }
         while let Some(Reverse((_, _, transition, offered))) = self.queue.pop() {
             if cursor.is_enabled(transition) && self.last_offered[transition.index()] == offered {
+                self.times_fired[transition.index()] += 1;
                 return Some(transition);
             }
         }

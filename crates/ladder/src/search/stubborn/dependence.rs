@@ -1,6 +1,7 @@
 //! Which transitions must not fire unseen while a given one is put first.
 
-use joinwise_net::TransitionId;
+use fixedbitset::FixedBitSet;
+use joinwise_net::{PlaceId, TransitionId};
 
 use crate::search::problem::Problem;
 use crate::search::rules::{Change, Effect, Guard, Rule};
@@ -23,33 +24,36 @@ impl Dependence {
     pub fn of(problem: &Problem, step: TransitionId) -> (Self, usize) {
         let (rules, rule) = (&problem.rules, &problem.rules[step]);
         let mut rivals = Vec::new();
+        let mut is_known = FixedBitSet::with_capacity(rules.transition_count());
+        let mut work = rule.size() + is_known.len() / 64;
+        let mut add = |others: &[TransitionId], is_rival: &dyn Fn(&Rule) -> bool| {
+            work += others.len();
+            for &other in others {
+                if !is_known.contains(other.index()) && is_rival(&rules[other]) {
+                    is_known.insert(other.index());
+                    rivals.push(other);
+                }
+            }
+        };
         for guard in &rule.guards {
-            let uses = &rules[guard.place];
-            rivals.extend(uses.lowerers.iter().filter(|_| guard.least > 0));
-            rivals.extend(uses.raisers.iter().filter(|_| guard.has_ceiling()));
+            add(&rules[guard.place].lowerers, &|_| guard.least > 0);
+            add(&rules[guard.place].raisers, &|_| guard.has_ceiling());
         }
         for &effect in &rule.effects {
-            let uses = &rules[effect.place];
-            let endangered = uses
-                .guards
-                .iter()
-                .filter(|(_, guard)| endangers(effect, *guard));
-            rivals.extend(endangered.map(|&(other, _)| other));
-            let clashes = |other: &&TransitionId| {
-                let theirs = rules[**other].effect_on(effect.place).map(|it| it.change);
-                theirs != Some(effect.change)
-            };
-            rivals.extend(uses.setters.iter().filter(clashes));
+            let (place, uses) = (effect.place, &rules[effect.place]);
+            let testers: Vec<TransitionId> = uses.guards.iter().map(|it| it.0).collect();
+            add(&testers, &|other| endangers(effect, other.guard_on(place)));
+            let clashes = |other: &Rule| other.effect_on(place) != Some(effect);
             if matches!(effect.change, Change::Set(_)) {
-                rivals.extend(uses.raisers.iter().chain(&uses.lowerers).filter(clashes));
+                add(&uses.raisers, &clashes);
+                add(&uses.lowerers, &clashes);
+            } else {
+                add(&uses.setters, &|_| true);
             }
-            if effect.may_lower() && problem.goal.safe.contains(effect.place.index()) {
-                rivals.extend(&uses.raisers);
+            if effect.may_lower() && problem.goal.safe.contains(place.index()) {
+                add(&uses.raisers, &|_| true);
             }
         }
-        let work = 4 * rivals.len() + rule.size();
-        rivals.sort_unstable();
-        rivals.dedup();
         rivals.retain(|&other| other != step && !exclude_each_other(rule, &rules[other]));
         let setters = rule
             .effects
@@ -84,18 +88,15 @@ fn exclude_each_other(one: &Rule, other: &Rule) -> bool {
     })
 }
 
-fn absorbs(later: &Rule, earlier: &Rule) -> bool {
+pub(super) fn absorbs(later: &Rule, earlier: &Rule) -> bool {
     earlier.effects.iter().all(|effect| {
         let guard = later.guard_on(effect.place);
-        let overwrites = |theirs: Effect| matches!(theirs.change, Change::Set(_));
-        guard.least == 0
-            && !guard.has_ceiling()
-            && later.effect_on(effect.place).is_some_and(overwrites)
+        guard.least == 0 && !guard.has_ceiling() && later.overwrites(effect.place)
     })
 }
 
 fn can_hide_impropriety(problem: &Problem, rule: &Rule) -> bool {
-    let rests = |place: joinwise_net::PlaceId| problem.resting.contains(place.index());
+    let rests = |place: PlaceId| problem.resting.contains(place.index());
     match problem.finals() {
         // It keeps a final marking covered, and leaves a token beside it.
         Some([_]) => {

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use fastrand::Rng;
+use fixedbitset::FixedBitSet;
 use hashbrown::HashSet;
 use joinwise_net::{PlaceId, TransitionId};
 
@@ -11,20 +12,55 @@ use crate::search::cursor::Cursor;
 use crate::search::problem::Problem;
 use crate::search::ranks;
 
-/// How many waiting transitions are followed up.
+/// How many waiting transitions are followed up, and how far.
 const WAITS: usize = 4;
+const REACH: usize = 512;
 
 pub(super) struct Focus<'a> {
     problem: &'a Problem<'a>,
     /// By transition. The steps of one branch are neighbours in this order.
     ranks: Vec<u32>,
+    /// By place: the transitions that take from it, if they all wait for another branch's signal or lock.
+    waiters: Vec<Vec<TransitionId>>,
+    has_waiters: FixedBitSet,
 }
 
 impl<'a> Focus<'a> {
     pub fn new(problem: &'a Problem<'a>) -> Self {
-        let ranks =
-            ranks::upstream_first(&problem.rules, &problem.goal.starts, &mut Rng::with_seed(0));
-        Self { problem, ranks }
+        let rules = &problem.rules;
+        let ranks = ranks::upstream_first(rules, &problem.goal.starts, &mut Rng::with_seed(0));
+        let waiters_at = |place: PlaceId| {
+            let can_wait = |&step: &TransitionId| {
+                let mut others = rules[step]
+                    .guards
+                    .iter()
+                    .take(WAITS)
+                    .filter(|it| it.place != place);
+                others.any(|it| {
+                    rules[it.place].guards.len() > 1 || rules[step].effect_on(it.place).is_none()
+                })
+            };
+            let takes = |&step: &TransitionId| rules[step].guard_on(place).least > 0;
+            let takers: Vec<_> = rules[place]
+                .lowerers
+                .iter()
+                .copied()
+                .filter(takes)
+                .collect();
+            let is_waiting_room =
+                !problem.resting.contains(place.index()) && takers.iter().all(can_wait);
+            if is_waiting_room { takers } else { Vec::new() }
+        };
+        let waiters: Vec<_> = rules.places().map(waiters_at).collect();
+        let has_waiters = (0..waiters.len())
+            .filter(|&place| !waiters[place].is_empty())
+            .collect();
+        Self {
+            problem,
+            ranks,
+            waiters,
+            has_waiters,
+        }
     }
 
     pub fn sort(&self, steps: &mut [TransitionId]) {
@@ -33,30 +69,18 @@ impl<'a> Focus<'a> {
 
     /// An enabled transition that helps the most upstream of the tokens which cannot move.
     pub fn awaited(&self, cursor: &Cursor, work: &mut usize) -> Option<TransitionId> {
-        let rules = &self.problem.rules;
-        let mut waiting = Vec::new();
-        for place in cursor
-            .marked()
-            .difference(&self.problem.resting)
-            .map(PlaceId::new)
-        {
-            let takers = || {
-                rules[place]
-                    .lowerers
-                    .iter()
-                    .filter(|step| rules[**step].guard_on(place).least > 0)
-            };
-            *work += 2 * rules[place].lowerers.len();
-            if !takers().any(|&step| cursor.is_enabled(step)) {
-                waiting.extend(takers());
+        let mut waiting: Vec<TransitionId> = Vec::new();
+        for place in cursor.marked().intersection(&self.has_waiters) {
+            let waiters = &self.waiters[place];
+            *work += 4 * waiters.len();
+            if !waiters.iter().any(|&step| cursor.is_enabled(step)) {
+                waiting.extend(waiters);
             }
         }
         self.sort(&mut waiting);
         waiting.dedup();
-        waiting
-            .iter()
-            .take(WAITS)
-            .find_map(|&step| self.nearest_helper(step, cursor, work))
+        let mut first_few = waiting.iter().take(WAITS);
+        first_few.find_map(|&step| self.nearest_helper(step, cursor, work))
     }
 
     fn nearest_helper(
@@ -68,8 +92,8 @@ impl<'a> Focus<'a> {
         let (rules, marking) = (&self.problem.rules, cursor.marking());
         let mut seen = HashSet::new();
         let mut queue = VecDeque::from([waiting]);
-        while let Some(step) = queue.pop_front() {
-            *work += 4;
+        while let Some(step) = queue.pop_front().filter(|_| seen.len() < REACH) {
+            *work += 16;
             let Some(&guard) = rules[step]
                 .guards
                 .iter()

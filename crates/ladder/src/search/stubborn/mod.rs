@@ -33,7 +33,15 @@ const CLOSED: u32 = u32::MAX;
 struct Traits {
     has_exit: bool,
     has_final: bool,
+    has_abort: bool,
     has_full_expansion: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Arrival {
+    Start(usize),
+    /// From this state, by this step.
+    Step(u32, TransitionId),
 }
 
 struct Frame {
@@ -55,14 +63,17 @@ pub(super) struct Stubborn<'a> {
     status: Vec<u32>,
     open: Vec<u32>,
     path: Vec<Frame>,
-    run: Run,
-    next_start: usize,
+    /// Where searches are still to begin.
+    roots: Vec<Arrival>,
+    /// By state: how the search first came there.
+    arrivals: Vec<Arrival>,
     /// The steps that the markings on the path have still to take.
     agenda: Vec<TransitionId>,
     undo: Vec<(PlaceId, Tokens)>,
     fired: FixedBitSet,
     enabled_total: u64,
     chosen_total: u64,
+    work_total: u64,
 }
 
 /// The search cannot tell, however long it goes on.
@@ -78,13 +89,17 @@ impl<'a> Stubborn<'a> {
             status: Vec::new(),
             open: Vec::new(),
             path: Vec::new(),
-            run: Run::default(),
-            next_start: 0,
+            roots: (0..problem.goal.starts.len())
+                .rev()
+                .map(Arrival::Start)
+                .collect(),
+            arrivals: Vec::new(),
             agenda: Vec::new(),
             undo: Vec::new(),
             fired: FixedBitSet::with_capacity(problem.rules.transition_count()),
             enabled_total: 0,
             chosen_total: 0,
+            work_total: 0,
         }
     }
 
@@ -92,28 +107,31 @@ impl<'a> Stubborn<'a> {
         self.status.len() as u64
     }
 
-    /// Whether the sets leave out enough to make up for a search that is slower for each marking.
+    /// Whether the sets leave out enough to make up for a search that is slower for each marking. On
+    /// a huge net it need not be slower, since the full search tests every transition.
     pub fn is_paying_off(&self) -> bool {
-        2 * self.chosen_total < self.enabled_total
+        let transitions = self.problem.rules.transition_count() as u64;
+        2 * self.chosen_total < self.enabled_total || self.work_total < self.states() * transitions
     }
 
     /// After [`Limit::States`], a call with fresh effort goes on where this one stopped.
     pub fn resume(&mut self, effort: &mut Effort) -> Result<Result<Answer, Pass>, Limit> {
         loop {
-            effort.spend(self.cursor.take_work() + self.chooser.take_work())?;
+            let work = self.cursor.take_work() + self.chooser.take_work();
+            self.work_total += work as u64;
+            effort.spend(work)?;
             let fault = match self.path.last() {
-                Some(frame) if self.agenda.len() > frame.agenda_floor => self.advance(effort)?,
+                Some(frame)
+                    if self.agenda.len() > frame.agenda_floor
+                        && let Some(step) = self.agenda.pop() =>
+                {
+                    self.advance(frame.state, step, effort)?
+                }
                 Some(_) => match self.retreat() {
                     Ok(fault) => fault,
                     Err(pass) => return Ok(Err(pass)),
                 },
-                None if self.next_start < self.problem.goal.starts.len() => {
-                    self.run.start = self.next_start;
-                    self.next_start += 1;
-                    self.cursor
-                        .move_to(&self.problem.goal.starts[self.run.start]);
-                    self.enter(0, effort)?
-                }
+                None if let Some(root) = self.roots.pop() => self.begin_at(root, effort)?,
                 None => {
                     let dead = self.problem.groups_outside(&self.fired);
                     if dead.is_empty() {
@@ -128,30 +146,65 @@ impl<'a> Stubborn<'a> {
         }
     }
 
-    fn advance(&mut self, effort: &Effort) -> Result<Option<Fault>, Limit> {
-        let undo_floor = self.undo.len();
-        if let Some(step) = self.agenda.pop() {
-            let remember = |place, before, _| self.undo.push((place, before));
-            self.cursor.fire(step, remember)?;
-            self.fired.insert(step.index());
-            self.run.steps.push(step);
+    fn run_to(&self, mut arrival: Arrival) -> Run {
+        let mut steps = Vec::new();
+        loop {
+            match arrival {
+                Arrival::Step(state, step) => {
+                    steps.push(step);
+                    arrival = self.arrivals[state as usize];
+                }
+                Arrival::Start(start) => {
+                    steps.reverse();
+                    return Run { start, steps };
+                }
+            }
         }
-        self.enter(undo_floor, effort)
+    }
+
+    fn begin_at(&mut self, root: Arrival, effort: &Effort) -> Result<Option<Fault>, Limit> {
+        let run = self.run_to(root);
+        self.cursor.move_to(&self.problem.goal.starts[run.start]);
+        for step in run.steps {
+            self.cursor.fire(step, |_, _, _| ())?;
+        }
+        self.enter(root, 0, effort)
+    }
+
+    fn advance(
+        &mut self,
+        from: u32,
+        step: TransitionId,
+        effort: &Effort,
+    ) -> Result<Option<Fault>, Limit> {
+        let undo_floor = self.undo.len();
+        self.cursor
+            .fire(step, |place, before, _| self.undo.push((place, before)))?;
+        self.enter(Arrival::Step(from, step), undo_floor, effort)
     }
 
     /// Looks at the marking that the cursor has just come to.
-    fn enter(&mut self, undo_floor: usize, effort: &Effort) -> Result<Option<Fault>, Limit> {
+    fn enter(
+        &mut self,
+        arrival: Arrival,
+        undo_floor: usize,
+        effort: &Effort,
+    ) -> Result<Option<Fault>, Limit> {
+        if let Arrival::Step(_, step) = arrival {
+            self.fired.insert(step.index());
+        }
         if let Some(known) = self.store.find_or_add(&mut self.cursor, effort.budget())? {
             self.step_back(undo_floor);
             self.report_to_parent(self.status[known as usize], Traits::default());
             return Ok(None);
         }
         if let Some(flaw) = self.cursor.flaw() {
-            return Ok(Some(flaw.after(self.run.clone())));
+            return Ok(Some(flaw.after(self.run_to(arrival))));
         }
         let state = self.status.len() as u32;
         self.status.push(state);
         self.open.push(state);
+        self.arrivals.push(arrival);
         let chosen = self.chooser.choose(&self.cursor);
         let enabled = self.cursor.enabled().len();
         self.enabled_total += enabled as u64;
@@ -162,12 +215,19 @@ impl<'a> Stubborn<'a> {
             traits: Traits {
                 has_exit: false,
                 has_final: self.cursor.is_final(),
-                has_full_expansion: chosen.len() == enabled,
+                has_abort: !chosen.aborts.is_empty(),
+                has_full_expansion: chosen.steps.len() == enabled,
             },
             agenda_floor: self.agenda.len(),
             undo_floor,
         });
-        self.agenda.extend(chosen);
+        self.agenda.extend(chosen.steps);
+        self.roots.extend(
+            chosen
+                .aborts
+                .into_iter()
+                .map(|step| Arrival::Step(state, step)),
+        );
         Ok(None)
     }
 
@@ -184,10 +244,12 @@ impl<'a> Stubborn<'a> {
                 self.agenda.extend(self.cursor.enabled());
                 return Ok(None);
             } else if !frame.traits.has_final {
-                // A final marking that enables something may have been passed by.
-                let is_certain = self.problem.finals_are_dead()
+                // A final marking may lie behind an abort, or be passed by if it enables something.
+                let is_certain = (!frame.traits.has_abort && self.problem.finals_are_dead())
                     || outlook::is_hopeless(self.problem, self.cursor.marking());
-                let livelock = Some(Fault::Livelock(self.run.clone()));
+                let livelock = Some(Fault::Livelock(
+                    self.run_to(self.arrivals[frame.state as usize]),
+                ));
                 return is_certain.then_some(livelock).ok_or(Pass);
             }
         }
@@ -204,7 +266,6 @@ impl<'a> Stubborn<'a> {
     }
 
     fn step_back(&mut self, undo_floor: usize) {
-        self.run.steps.pop();
         for (place, count) in self.undo.drain(undo_floor..) {
             self.cursor.set(place, count);
         }
@@ -219,6 +280,7 @@ impl<'a> Stubborn<'a> {
         } else {
             parent.lowest = parent.lowest.min(lowest);
             parent.traits.has_exit |= traits.has_exit;
+            parent.traits.has_abort |= traits.has_abort;
             parent.traits.has_final |= traits.has_final;
             parent.traits.has_full_expansion |= traits.has_full_expansion;
         }

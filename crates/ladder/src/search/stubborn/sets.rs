@@ -4,20 +4,52 @@
 //! has, or before a transition that [absorbs](Dependence::absorbers) all members. What can fire
 //! until then is bounded from above as in [`outlook`](crate::search::outlook), starting from the
 //! other enabled transitions, one at a time. One that may lead to a rival joins the set.
+//!
+//! A member that overwrites all that the first one changes is an *abort*. What it absorbs is no rival of its: a run that
+//! fires those before the abort ends in the same marking without them. It does not keep other runs
+//! possible, though, so it is no ordinary step of the search, but starts one of its own.
 
 use fixedbitset::FixedBitSet;
 use joinwise_net::{PlaceId, TransitionId};
 
-use super::dependence::Dependence;
+use super::dependence::{Dependence, absorbs};
 use super::focus::Focus;
 use crate::search::cursor::Cursor;
 use crate::search::problem::Problem;
+use crate::search::rules::Rules;
 
 /// A set of this size is taken without a look at others.
 const SMALL: usize = 8;
 const SEEDS: usize = 4;
 /// The work for one seed, in passes over the net.
 const PASSES: usize = 6;
+
+#[derive(Default)]
+pub(super) struct Set {
+    pub steps: Vec<TransitionId>,
+    pub aborts: Vec<TransitionId>,
+}
+
+impl Set {
+    pub fn len(&self) -> usize {
+        self.steps.len() + self.aborts.len()
+    }
+
+    fn of(steps: Vec<TransitionId>) -> Self {
+        Self {
+            steps,
+            ..Self::default()
+        }
+    }
+
+    fn add(&mut self, rules: &Rules, step: TransitionId) {
+        let first = &rules[self.steps[0]].effects;
+        match !first.is_empty() && first.iter().all(|it| rules[step].overwrites(it.place)) {
+            true => self.aborts.push(step),
+            false => self.steps.push(step),
+        }
+    }
+}
 
 pub(super) struct Chooser<'a> {
     problem: &'a Problem<'a>,
@@ -56,30 +88,39 @@ impl<'a> Chooser<'a> {
     }
 
     /// Depends on the marking alone, so that runs which meet go on alike.
-    pub fn choose(&mut self, cursor: &Cursor) -> Vec<TransitionId> {
+    pub fn choose(&mut self, cursor: &Cursor) -> Set {
         let mut enabled = cursor.enabled().to_vec();
         if enabled.len() <= 1 {
-            return enabled;
+            return Set::of(enabled);
         }
         self.work += 4 * enabled.len();
         self.focus.sort(&mut enabled);
         if let Some(&step) = enabled.iter().find(|&&step| self.has_no_rival(step)) {
-            return vec![step];
+            return Set::of(vec![step]);
         }
-        let awaited = self.focus.awaited(cursor, &mut self.work);
-        let mut best: Option<Vec<TransitionId>> = None;
-        let mut tried = Vec::new();
-        for &seed in awaited.iter().chain(&enabled) {
-            if tried.len() == SEEDS || best.as_ref().is_some_and(|best| best.len() <= SMALL) {
+        let mut best: Option<Set> = None;
+        let mut tried = 0;
+        for &seed in &enabled {
+            if tried == SEEDS || best.as_ref().is_some_and(|best| best.len() <= SMALL) {
                 break;
-            } else if tried.contains(&seed) || best.iter().flatten().any(|&member| member == seed) {
-                continue;
+            } else if !best.iter().any(|best| best.steps.contains(&seed)) {
+                tried += 1;
+                let limit = best.as_ref().map_or(enabled.len(), Set::len);
+                best = self.grow(seed, &enabled, limit, cursor).or(best);
             }
-            tried.push(seed);
-            let limit = best.as_ref().map_or(enabled.len(), Vec::len);
-            best = self.grow(seed, &enabled, limit, cursor).or(best);
         }
-        best.unwrap_or(enabled)
+        if (best.is_some() || tried < enabled.len())
+            && let Some(awaited) = self.focus.awaited(cursor, &mut self.work)
+            && !best.iter().any(|best| best.steps.contains(&awaited))
+        {
+            let limit = best
+                .as_ref()
+                .map_or(usize::MAX, |best| best.len().max(SMALL) + 1);
+            best = self
+                .grow(awaited, &enabled, limit.min(enabled.len()), cursor)
+                .or(best);
+        }
+        best.unwrap_or(Set::of(enabled))
     }
 
     fn dependence(&mut self, step: TransitionId) -> &Dependence {
@@ -105,49 +146,40 @@ impl<'a> Chooser<'a> {
         enabled: &[TransitionId],
         limit: usize,
         cursor: &Cursor,
-    ) -> Option<Vec<TransitionId>> {
-        let give_up_at = self.work + PASSES * self.problem.rules.size();
-        let mut members = vec![seed];
-        loop {
-            let is_settled = self.forbid_rivals(&mut members, limit, cursor)?;
-            if is_settled {
-                return Some(members);
-            }
-            let size = members.len();
+    ) -> Option<Set> {
+        let rules = &self.problem.rules;
+        let give_up_at = self.work + PASSES * rules.size();
+        let mut set = Set::of(vec![seed]);
+        while self.forbid_rivals(&mut set, limit, cursor)? {
+            let size = set.len();
             for &outsider in enabled {
                 let floor = self.moves.len();
                 if !self.withheld.contains(outsider.index()) && !self.spread(outsider, cursor) {
                     self.take_back(floor, cursor);
-                    members.push(outsider);
+                    set.add(rules, outsider);
                 }
-                if members.len() >= limit || self.work > give_up_at {
+                if set.len() >= limit || self.work > give_up_at {
                     self.take_back(0, cursor);
                     return None;
                 }
             }
             self.take_back(0, cursor);
-            if members.len() == size {
-                return Some(members);
+            if set.len() == size {
+                break;
             }
         }
+        Some(set)
     }
 
-    /// Adds the enabled rivals to `members`, and forbids the others. Says whether there is no other.
-    fn forbid_rivals(
-        &mut self,
-        members: &mut Vec<TransitionId>,
-        limit: usize,
-        cursor: &Cursor,
-    ) -> Option<bool> {
+    /// Adds the enabled rivals to the set, and forbids the others. Says whether there are others.
+    fn forbid_rivals(&mut self, set: &mut Set, limit: usize, cursor: &Cursor) -> Option<bool> {
+        let rules = &self.problem.rules;
         loop {
-            self.withheld.clear();
-            self.forbidden.clear();
-            self.work += self.withheld.len() / 64;
-            let mut absorbers = self.dependence(members[0]).absorbers.clone();
+            let mut absorbers = self.dependence(set.steps[0]).absorbers.clone();
             let mut rivals = Vec::new();
             let mut can_hide = false;
-            for &member in &*members {
-                let dependence = self.dependence(member);
+            for &step in &set.steps {
+                let dependence = self.dependence(step);
                 absorbers.retain(|it| dependence.absorbers.binary_search(it).is_ok());
                 rivals.extend(&dependence.rivals);
                 can_hide |= dependence.can_hide_impropriety;
@@ -155,18 +187,30 @@ impl<'a> Chooser<'a> {
             if can_hide {
                 rivals.extend(self.finishers(cursor)?);
             }
-            self.work += rivals.len() + members.len();
-            self.withheld
-                .extend(members.iter().chain(&absorbers).map(|it| it.index()));
-            rivals.retain(|rival: &TransitionId| {
-                !self.withheld.contains(rival.index()) && !self.forbidden.put(rival.index())
+            self.withheld.clear();
+            let withheld = set.steps.iter().chain(&set.aborts).chain(&absorbers);
+            self.withheld.extend(withheld.map(|it| it.index()));
+            for &abort in &set.aborts {
+                let mut theirs = self.dependence(abort).rivals.clone();
+                self.work += 4 * theirs.len();
+                theirs.retain(|&it| {
+                    !self.withheld.contains(it.index()) && !absorbs(&rules[abort], &rules[it])
+                });
+                rivals.extend(theirs);
+            }
+            self.work += rivals.len() + set.len() + self.withheld.len() / 64;
+            self.forbidden.clear();
+            rivals.retain(|it: &TransitionId| {
+                !self.withheld.contains(it.index()) && !self.forbidden.put(it.index())
             });
-            let size = members.len();
-            members.extend(rivals.iter().filter(|&&rival| cursor.is_enabled(rival)));
-            if members.len() >= limit {
+            let size = set.len();
+            for &rival in rivals.iter().filter(|&&rival| cursor.is_enabled(rival)) {
+                set.add(rules, rival);
+            }
+            if set.len() >= limit {
                 return None;
-            } else if members.len() == size {
-                return Some(rivals.is_empty());
+            } else if set.len() == size {
+                return Some(!rivals.is_empty());
             }
         }
     }
