@@ -110,6 +110,16 @@ describe("the panel", () => {
     assert.deepEqual(await tokens(page), { end: 1 });
   });
 
+  test("fits a wide and a narrow window, however long the names", async (t) => {
+    const first = "callToTask".repeat(12);
+    const page = await openReport(t, ["explain", scratchFile("long.json", deadlockingGraph({ first, second: first }).replaceAll("\n", ""))]);
+    for (const width of [1280, 380]) {
+      await page.setViewportSize({ width, height: 800 });
+      const overflows = await page.locator("html, aside").evaluateAll((all) => all.map((it) => it.scrollWidth - it.clientWidth));
+      assert.deepEqual(overflows, [0, 0], `at ${width}`);
+    }
+  });
+
   test("shows the line of a file that cannot be read", async (t) => {
     const page = await openReport(t, ["check", scratchFile("broken.xrl", "<route>\n<task></route>")]);
     assert.equal(await page.locator("header .verdict").textContent(), "invalid");

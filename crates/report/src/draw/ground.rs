@@ -1,7 +1,7 @@
 //! Chooses the freest of some spots on a drawing.
 
-use super::geometry::{Point, Rect};
-use super::scene::{Label, Scene};
+use super::geometry::{Point, Rect, size};
+use super::scene::{Edge, Label, Scene};
 
 /// A line this near seems to touch.
 const CLEARANCE: f64 = 1.5;
@@ -27,8 +27,18 @@ impl Ground {
 
     /// A badge is meant to touch its node, so only labels and edges count.
     pub fn under_badges(scene: &Scene) -> Self {
+        let tips = scene
+            .edges
+            .iter()
+            .map(|Edge { path, .. }| path.end() - path.arrival() * 4.0);
+        let arrowheads = tips.map(|tip| Rect::around(tip, size(12.0, 12.0)));
         Self {
-            frames: scene.labels.iter().map(Label::bounds).collect(),
+            frames: scene
+                .labels
+                .iter()
+                .map(Label::bounds)
+                .chain(arrowheads)
+                .collect(),
             lines: scene
                 .edges
                 .iter()

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use joinwise_model::{Model, PlaceRole, Report, Verdict, wording};
+use joinwise_model::{Model, PlaceRole, Report, Shape, Verdict, wording};
 use serde_json::{Value, json};
 
 use super::card::Card;
@@ -200,6 +200,7 @@ fn spot(model: &Model, spot: &Spot) -> Value {
         PlaceRole::Ready => "before",
         PlaceRole::Running => "in",
         PlaceRole::Finished => "after",
+        _ if model.elements[spot.element].shape == Shape::Place => "in",
         _ => "on",
     };
     json!({

@@ -9,7 +9,7 @@ use super::{edges, inscription, nodes, shape};
 use crate::draw::Drawing;
 use crate::draw::geometry::{Outline, Point, Rect, Size, point, size};
 use crate::draw::ground::Ground;
-use crate::draw::scene::{Edge, Scene};
+use crate::draw::scene::{Edge, Node, Scene};
 
 /// So many highlighted elements get a number.
 pub const BADGES: usize = 9;
@@ -83,9 +83,13 @@ fn badge_spots(scene: &Scene, element: ElementId) -> Vec<Rect> {
             centres.extend([13.0, -13.0].map(|aside| at + heading.normal() * aside));
         }
     }
-    let token = scene.token_anchor(element, PlaceRole::Running);
-    centres.sort_by_key(|&at| token.is_some_and(|token| token.distance(at) < BADGE.width));
-    centres.truncate(3);
+    // No token ever lies on a gateway.
+    let is_gateway = |node: &Node| node.glyph.outline() == Outline::Diamond;
+    if let Some(token) = scene.token_anchor(element, PlaceRole::Running)
+        && !scene.node(element).is_some_and(is_gateway)
+    {
+        centres.retain(|&at| token.distance(at) > BADGE.width * 0.75);
+    }
     centres
         .into_iter()
         .map(|at| Rect::around(at, BADGE))
