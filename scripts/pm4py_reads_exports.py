@@ -94,7 +94,9 @@ def search(net: Any, start: Any) -> tuple[set[frozenset[Any]], int] | None:
         marking = pending.pop()
         for transition in rule.enabled_transitions(net, marking):
             edges += 1
-            successor = rule.execute(transition, net, marking)
+            fired = rule.execute(transition, net, marking)
+            # pm4py may reset a place before it takes from it, which leaves a count below zero.
+            successor = pm4py.Marking({place: n for place, n in fired.items() if n > 0})
             if (key := frozenset(successor.items())) not in seen:
                 seen.add(key)
                 pending.append(successor)

@@ -13,7 +13,9 @@ const LARGEST_REAL_BYTES: usize = 1_000_000;
 const MOST_GROWTH: f64 = 15.0;
 
 pub fn growth(bench: &Bench) -> Result<()> {
-    println!("Reading and translating; for findings, the whole check and its JSON report.\n");
+    println!(
+        "Reading and translating; for faults and warnings, the whole check and its JSON report.\n"
+    );
     let header = [
         "reader",
         "shape",
@@ -54,7 +56,8 @@ fn read(bench: &Bench, ending: &str, shape: Shape, bytes: usize) -> Result<Optio
     let name = format!("model.{ending}");
     bench.write(&name, text.context("no file")?)?;
     let (command, proof) = match shape {
-        Shape::Findings => ("check --format json", r#"{"id":"t100","#),
+        Shape::Faults => ("check --format json", "'t0'"),
+        Shape::Warnings => ("check --format json", r#""severity":"warning""#),
         // Asking for a model that the file does not have ends the run once it is read.
         _ => ("convert --to pnml --model none", "no model of that name"),
     };

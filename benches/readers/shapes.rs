@@ -10,16 +10,19 @@ pub enum Shape {
     Deep,
     /// A sequence on one line, with ids that differ only after 200 characters.
     LongLine,
-    /// Tasks that each get a mention in the report: they are dead, or not connected.
-    Findings,
+    /// Tasks that are all at fault: they are dead, or not connected.
+    Faults,
+    /// A sequence, with a warning of its own for each task.
+    Warnings,
 }
 
-pub const SHAPES: [Shape; 5] = [
+pub const SHAPES: [Shape; 6] = [
     Shape::Long,
     Shape::Wide,
     Shape::Deep,
     Shape::LongLine,
-    Shape::Findings,
+    Shape::Faults,
+    Shape::Warnings,
 ];
 pub const ENDINGS: [&str; 7] = ["pnml", "tpn", "xrl", "json", "dot", "bpmn", "uml"];
 const DEPTH: usize = 900;
@@ -52,6 +55,7 @@ pub fn file(ending: &str, shape: Shape, tasks: usize) -> Option<String> {
     };
     let body = match shape {
         Shape::Deep => nested(&items, wrapper?, ending == "bpmn"),
+        Shape::Warnings => items.join("\n") + &warnings(ending, tasks)?,
         Shape::LongLine => items.join(" "),
         _ => items.join("\n"),
     };
@@ -60,7 +64,7 @@ pub fn file(ending: &str, shape: Shape, tasks: usize) -> Option<String> {
         ("xrl", Shape::Wide) => {
             format!("<route name='r'><parallel_sync>{body}</parallel_sync></route>")
         }
-        ("xrl", Shape::Findings) => {
+        ("xrl", Shape::Faults) => {
             format!("<route name='r'><sequence><stop/>{body}</sequence></route>")
         }
         ("xrl", _) => format!("<route name='r'><sequence>{body}</sequence></route>"),
@@ -69,6 +73,20 @@ pub fn file(ending: &str, shape: Shape, tasks: usize) -> Option<String> {
         ("uml", _) => format!("<uml:Activity>{body}</uml:Activity>"),
         _ => body,
     })
+}
+
+fn warnings(ending: &str, count: usize) -> Option<String> {
+    let item = match ending {
+        "xrl" => "<task name='w#' address='clerk' unknown#=''/>\n",
+        "bpmn" => "<sequenceFlow sourceRef='t#' targetRef='absent'/>\n",
+        "uml" => "<edge source='t#' target='absent'/>\n",
+        _ => return None,
+    };
+    Some(
+        (0..count)
+            .map(|at| item.replace('#', &at.to_string()))
+            .collect(),
+    )
 }
 
 /// Each item one level below the one before. A subprocess cannot hold a flow of the process around
@@ -96,7 +114,7 @@ impl Flow {
         let (tasks, mut edges) = (frame.len()..nodes.len(), vec![(0, 1), (2, 3)]);
         match shape {
             Shape::Wide => edges.extend(tasks.flat_map(|task| [(1, task), (task, 2)])),
-            Shape::Findings => edges.extend(tasks.map(|task| (task, task)).chain([(1, 2)])),
+            Shape::Faults => edges.extend(tasks.map(|task| (task, task)).chain([(1, 2)])),
             _ => edges.extend([1].into_iter().chain(tasks.clone()).zip(tasks.chain([2]))),
         }
         Self { nodes, edges }
