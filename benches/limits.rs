@@ -11,7 +11,7 @@ const MOST_DELAY: Duration = Duration::from_millis(500);
 const MOST_EXCESS: f64 = 0.2;
 /// Several of each, so that they fall into different phases.
 const TIMEOUTS: [f64; 3] = [0.1, 0.4, 1.0];
-const MEBIBYTES: [u64; 4] = [32, 64, 128, 256];
+const MEBIBYTES: [u64; 3] = [64, 128, 256];
 
 /// Work that outgrows the smallest limits, and the arguments that ask for it.
 const WORK: [(&str, &str); 12] = [
@@ -42,7 +42,7 @@ pub fn overshoot(bench: &Bench) -> Result<()> {
         ("long.bpmn", Shape::Long, 100_000),
         ("long.dot", Shape::Long, 40_000),
         ("wide.tpn", Shape::Wide, 60),
-        ("live.tpn", Shape::Wide, 21),
+        ("live.tpn", Shape::Wide, 23),
         ("searches/a.tpn", Shape::Wide, 60),
         ("searches/b.tpn", Shape::Wide, 70),
         ("large/a.uml", Shape::Long, 60_000),
@@ -54,7 +54,17 @@ pub fn overshoot(bench: &Bench) -> Result<()> {
             shapes::file(ending, shape, tasks).context("no such shape")?,
         )?;
     }
-    println!("The worst of --timeout {TIMEOUTS:?} and of --memory {MEBIBYTES:?} MiB.\n");
+    // No peak can be measured below what the harness holds itself.
+    let floor = bench.joinwise("--version").run()?.peak;
+    let sizes: Vec<u64> = MEBIBYTES
+        .into_iter()
+        .filter(|size| size << 20 > floor)
+        .collect();
+    ensure!(
+        !sizes.is_empty(),
+        "the harness holds too much memory; run this suite alone"
+    );
+    println!("The worst of --timeout {TIMEOUTS:?} and of --memory {sizes:?} MiB.\n");
     let table = Table::new(&["work", "past --timeout", "past --memory"]);
     for (work, arguments) in WORK {
         let run = |limit: String, is_smallest: bool| -> Result<Measured> {
@@ -73,7 +83,7 @@ pub fn overshoot(bench: &Bench) -> Result<()> {
             let wall = run(format!("--timeout {timeout}"), timeout == TIMEOUTS[0])?.wall;
             delay = delay.max(wall.saturating_sub(Duration::from_secs_f64(timeout)));
         }
-        for memory in MEBIBYTES {
+        for &memory in &sizes {
             let peak = run(
                 format!("--memory {memory}M --timeout 3"),
                 memory == MEBIBYTES[0],

@@ -56,7 +56,7 @@ fn read(bench: &Bench, ending: &str, shape: Shape, bytes: usize) -> Result<Optio
     let name = format!("model.{ending}");
     bench.write(&name, text.context("no file")?)?;
     let (command, proof) = match shape {
-        Shape::Faults => ("check --format json", "'t0'"),
+        Shape::Faults => ("check --format json", "'review_claim_0'"),
         Shape::Warnings => ("check --format json", r#""severity":"warning""#),
         // Asking for a model that the file does not have ends the run once it is read.
         _ => ("convert --to pnml --model none", "no model of that name"),

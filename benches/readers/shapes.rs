@@ -78,8 +78,8 @@ pub fn file(ending: &str, shape: Shape, tasks: usize) -> Option<String> {
 fn warnings(ending: &str, count: usize) -> Option<String> {
     let item = match ending {
         "xrl" => "<task name='w#' address='clerk' unknown#=''/>\n",
-        "bpmn" => "<sequenceFlow sourceRef='t#' targetRef='absent'/>\n",
-        "uml" => "<edge source='t#' target='absent'/>\n",
+        "bpmn" => "<sequenceFlow sourceRef='review_claim_#' targetRef='absent'/>\n",
+        "uml" => "<edge source='review_claim_#' target='absent'/>\n",
         _ => return None,
     };
     Some(
@@ -93,7 +93,16 @@ fn warnings(ending: &str, count: usize) -> Option<String> {
 /// it, so there the levels hold tasks of their own.
 fn nested(items: &[String], (open, close): (&str, &str), has_own_tasks: bool) -> String {
     let part = |items: &[String]| {
-        let level = |item| format!("{open}{}\n", if has_own_tasks { "<task/>" } else { item });
+        let level = |item| {
+            format!(
+                "{open}{}\n",
+                if has_own_tasks {
+                    "<task name='Review the claim'/>"
+                } else {
+                    item
+                }
+            )
+        };
         let levels: String = items.iter().map(String::as_str).map(level).collect();
         levels + &close.repeat(items.len())
     };
@@ -102,7 +111,7 @@ fn nested(items: &[String], (open, close): (&str, &str), has_own_tasks: bool) ->
 
 impl Flow {
     fn of(shape: Shape, tasks: usize) -> Self {
-        let stem = "t".repeat(if shape == Shape::LongLine { 200 } else { 1 });
+        let stem = "review_claim_".repeat(if shape == Shape::LongLine { 16 } else { 1 });
         let frame = [
             ("start", Kind::Start),
             ("fork", Kind::And),

@@ -14,10 +14,10 @@ use std::sync::Arc;
 
 use joinwise_model::{Invalid, Language, Model, Source};
 
-use crate::ReadOptions;
 use crate::petri::{Declared, Draft};
 use crate::read::{Models, Refusal, each_model, file_stem};
 use crate::xml::Node;
+use crate::{ReadOptions, limits};
 use pages::Contents;
 
 pub(crate) fn read(
@@ -71,6 +71,10 @@ fn read_net<'a>(
     options: &'a ReadOptions,
 ) -> Result<Model, Invalid> {
     let contents = Contents::of(net);
+    limits::check_nodes(
+        contents.places.len() + contents.transitions.len(),
+        net.start_tag(),
+    )?;
     high_level::refuse(net, &contents)?;
     let mut draft = Draft::new(options);
     let transitions = nodes::add(&mut draft, &contents)?;

@@ -19,6 +19,7 @@ pub(super) fn wire<'a>(
     index: &Index<'a>,
     budget: &'a Budget,
 ) -> Result<Diagram<'a>, Invalid> {
+    limits::check_nodes(activity.nodes.len(), activity.root.start_tag())?;
     refuse_shared_ids(&activity.nodes)?;
     let mut diagram = Diagram::new(activity.root, index, budget)?;
     let edges = edges(activity, index, budget, &mut diagram.warnings)?;

@@ -37,6 +37,10 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn of(root: Node<'a>, source: &'a Source, budget: &Budget) -> Result<Self, Invalid> {
+        if root.descendants().count() > limits::NODES {
+            let nodes = root.descendants().filter_map(kinds::flow_node);
+            limits::check_nodes(nodes.count(), root.start_tag())?;
+        }
         let with_id = |node: Node<'a>| Some((attribute(node, "id")?, node));
         let mut table = Self {
             source,
@@ -155,7 +159,6 @@ impl<'a> Table<'a> {
                 self.add_other(child, Some(parent), links);
                 continue;
             };
-            limits::check_nodes(self.elements.len(), child.start_tag())?;
             limits::check_budget(budget, self.elements.len(), child.start_tag())?;
             let node = self.add_flow_node(child, noun, shape, parent)?;
             if matches!(self.elements[node].shape, Shape::Subprocess { .. }) {
