@@ -208,7 +208,7 @@ fn run_in_words(run: &[Step], cycle: &[Step]) -> String {
         let gap = (skipped > 0).then(|| format!("({})", wording::count(skipped as u64, "step")));
         let names = steps[skipped..]
             .iter()
-            .map(|step| draw::shortened(&step.text, 40));
+            .map(|step| draw::shortened(&step.text, 60));
         gap.into_iter().chain(names).collect::<Vec<_>>().join(" → ")
     };
     match (run, cycle) {

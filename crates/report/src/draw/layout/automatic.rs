@@ -131,6 +131,7 @@ impl Scopes<'_> {
             Some(Ends {
                 from: scene.node(link.from)?,
                 to: scene.node(link.to)?,
+                style: link.style,
             })
         });
         let paths = wires::paths(&arrangement, &connections, &ends.collect::<Vec<_>>());

@@ -92,7 +92,7 @@ fn orthogonal(from: &Node, to: &Node, obstacles: &Obstacles) -> Path {
         let upright = upright.map(|way| way.iter().map(|at| point(at.y, at.x)).collect());
         let all = level_ways(a, b, shift).into_iter().chain(upright);
         let clear = all.filter(|way| !cuts(way, a.grown(-1.0)) && !cuts(way, b.grown(-1.0)));
-        ways.extend(clear.map(|way| (cost, way)));
+        ways.extend(clear.map(|way| (cost + cost_of_cramped_ends(&way), way)));
     }
     if ways.is_empty() {
         ways.push((
@@ -104,6 +104,13 @@ fn orthogonal(from: &Node, to: &Node, obstacles: &Obstacles) -> Path {
         ));
     }
     obstacles.cheapest(ways, [a, b])
+}
+
+/// A turn right at a node leaves no room for the arrowhead.
+fn cost_of_cramped_ends(way: &[Point]) -> f64 {
+    let ends = way.first_chunk().into_iter().chain(way.last_chunk());
+    let cramped = ends.filter(|[a, b]| a.distance(*b) < PORT_GAP);
+    COST_OF_A_SHARED_STRETCH * cramped.count() as f64
 }
 
 /// The ways that leave `a` to the left or the right.

@@ -167,7 +167,7 @@ impl<'a> Builder<'a> {
                 )),
                 LinkStyle::Arc { .. } => {
                     let [start, end] = [from, to].map(|node| node.frame.centre());
-                    clipped([&[start], &points[..], &[end]].concat(), from, to)
+                    clipped(through_bends(start, points, end), from, to)
                 }
                 _ => clipped(points, from, to).filter(|path| !obstacles.is_run_through(path)),
             };
@@ -205,6 +205,16 @@ fn spreading(centres: &[Point]) -> f64 {
     gaps.sort_by(f64::total_cmp);
     let tight = gaps.get(gaps.len() / 8).filter(|gap| gap.is_finite());
     tight.map_or(1.0, |gap| (NET_SPACING / gap).clamp(1.0, 200.0))
+}
+
+/// Some tools list the bends of an arc from its target, which shows as a needless zigzag.
+fn through_bends(start: Point, mut bends: Vec<Point>, end: Point) -> Vec<Point> {
+    if let [first, .., last] = bends[..]
+        && start.distance(last) + first.distance(end) < start.distance(first) + last.distance(end)
+    {
+        bends.reverse();
+    }
+    [&[start], &bends[..], &[end]].concat()
 }
 
 /// The line from border to border, or `None` if the points do not join these nodes.

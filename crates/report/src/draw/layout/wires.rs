@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use joinwise_model::{ArcKind, LinkStyle};
+
 use super::layered::{Arrangement, Connection};
 use crate::draw::geometry::{Outline, Point, point};
 use crate::draw::glyph::Glyph;
@@ -9,11 +11,14 @@ use crate::draw::path::Path;
 use crate::draw::scene::Node;
 
 const PORT_GAP: f64 = 11.0;
+/// Arrowheads that would lie closer than this are merged into one.
+const LEAST_PORT_GAP: f64 = 7.0;
 
 /// The nodes at the ends of a connection.
 pub struct Ends<'a> {
     pub from: &'a Node,
     pub to: &'a Node,
+    pub style: LinkStyle,
 }
 
 /// One end of a connection, on one side of a box.
@@ -93,8 +98,18 @@ fn port_offsets(
             first.from
         };
         // Departures fan out from one point, except along a bar.
+        let arrivals = ports.iter().filter(|port| port.is_arrival).count();
+        let is_crowded = port_gap(node, arrivals as f64 - 1.0) < LEAST_PORT_GAP;
+        let may_share = |port: &Port| match (port.is_arrival, ends[port.connection].style) {
+            (true, LinkStyle::Arc { kind, .. }) if kind != ArcKind::Normal => false,
+            (true, _) => is_crowded,
+            // Its mark would seem to belong to them all.
+            (false, LinkStyle::Default) => false,
+            (false, LinkStyle::Conditional) => matches!(node.glyph, Glyph::Gateway(_)),
+            (false, _) => node.glyph != Glyph::Bar,
+        };
         let shares =
-            |a: &Port, b: &Port| !a.is_arrival && !b.is_arrival && node.glyph != Glyph::Bar;
+            |a: &Port, b: &Port| a.is_arrival == b.is_arrival && may_share(a) && may_share(b);
         let slots: Vec<&[Port]> = ports.chunk_by(shares).collect();
         let last = (slots.len() - 1) as f64;
         // A line that comes straight at the node stays straight, and the others make way.

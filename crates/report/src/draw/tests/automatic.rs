@@ -128,6 +128,28 @@ fn a_sequence_stays_straight_through_a_loop_and_a_choice() {
 }
 
 #[test]
+fn crowded_arrowheads_merge_but_a_default_flow_keeps_its_own_mark() {
+    let mut sketch = Sketch::default();
+    let [split, join] = [(); 2].map(|()| sketch.node(Shape::Gateway(Connector::Xor), "", None));
+    let branches = [LinkStyle::Default]
+        .into_iter()
+        .chain([LinkStyle::Conditional; 7]);
+    let flows: Vec<_> = branches
+        .map(|style| {
+            let task = sketch.task("Work");
+            (sketch.link(split, task, style), sketch.flow(task, join))
+        })
+        .collect();
+    let scene = sketch.draw(Language::Bpmn);
+    let path = |id| &scene.edge(id).unwrap().path;
+    let mut starts = Vec::from_iter(flows.iter().map(|it| path(it.0).start()));
+    let mut ends = Vec::from_iter(flows.iter().map(|it| path(it.1).end()));
+    starts.dedup();
+    ends.dedup();
+    assert_eq!((starts.len(), ends.len()), (2, 1));
+}
+
+#[test]
 fn the_same_graph_is_drawn_the_same_every_time() {
     let sketch = arbitrary_graph(7, 40, 15);
     let draw = || format!("{:?}", sketch.draw(Language::Bpmn).edges);

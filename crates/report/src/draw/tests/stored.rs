@@ -196,6 +196,19 @@ fn a_net_in_small_units_keeps_its_form() {
 }
 
 #[test]
+fn bends_that_are_listed_backwards_give_the_same_arc() {
+    let arc = |bends: [(f64, f64); 2]| {
+        let (mut sketch, nodes) = net(&[(0.0, 0.0), (200.0, 0.0)]);
+        let back = sketch.link(nodes[1], nodes[0], ARC);
+        set_waypoints(&mut sketch, back, &bends);
+        sketch.draw(Language::Pnml).edge(back).unwrap().path.clone()
+    };
+    let (near, far) = ((200.0, 90.0), (0.0, 90.0));
+    assert_eq!(arc([near, far]), arc([far, near]));
+    assert!(arc([far, near]).length() < 380.0);
+}
+
+#[test]
 fn degenerate_positions_give_way_to_the_layout() {
     for positions in [
         [(11.25, 11.25); 3],
