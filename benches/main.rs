@@ -29,6 +29,7 @@ const SUITES: &[Suite] = &[
     ("draw", draw::pages),
     ("explore", explore::against_spin),
     ("explore-large", explore::large),
+    ("formulas", explore::formulas),
     ("readers", readers::growth),
     ("input-limits", readers::past_the_limit),
     ("limits", limits::overshoot),

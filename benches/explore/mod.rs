@@ -103,6 +103,53 @@ pub fn against_spin(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
+/// None is settled by a part of the space or by a single run.
+const NESTED_FORMULAS: [(&str, &str, bool); 5] = [
+    ("", "AG EF initial", true),
+    (
+        "",
+        "AG(marked(Pm1) -> EF(tokens(P1) = 5 & tokens(P4) = 5))",
+        true,
+    ),
+    ("", "AG(marked(Pout1) -> AF marked(P1))", false),
+    (
+        "",
+        "AG(marked(Pm2) -> E[marked(Pm2) U EG !marked(Pm2)])",
+        true,
+    ),
+    ("--fair", "AG AF marked(Pm1)", false),
+];
+
+pub fn formulas(bench: &Bench) -> Result<()> {
+    let Some(folder) = bench.corpus("mcc") else {
+        return Ok(());
+    };
+    let kanban = &MEDIUM[0];
+    let explored = kanban.confirm(kanban.job(bench, &folder, "").best_of(5)?)?;
+    println!(
+        "`explore` on {} takes {}.\n",
+        kanban.name,
+        seconds(explored.wall)
+    );
+    let table = Table::new(&["formula", "time", "against `explore` (5×)", "memory"]);
+    for (option, formula, holds) in NESTED_FORMULAS {
+        let job = bench.joinwise(&format!("query --format json {option}"));
+        let measured = kanban.confirm(job.arg(kanban.file(&folder)).arg(formula).best_of(3)?)?;
+        ensure!(
+            measured.report()?["holds"] == holds,
+            "wrong answer: {formula}"
+        );
+        let factor = measured.wall.div_duration_f64(explored.wall);
+        table.row(&[
+            format!("`{formula}` {option}"),
+            seconds(measured.wall),
+            target(ratio(factor), factor <= 5.0),
+            mebibytes(measured.peak),
+        ]);
+    }
+    Ok(())
+}
+
 pub fn large(bench: &Bench) -> Result<()> {
     let Some(folder) = bench.corpus("mcc") else {
         return Ok(());

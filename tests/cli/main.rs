@@ -1,5 +1,6 @@
 //! The command line, run as a user runs it.
 
+mod bounded;
 mod check;
 mod convert;
 mod docs;

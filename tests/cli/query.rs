@@ -110,3 +110,13 @@ fn smv_has_soundness_and_the_given_formulas() {
     );
     assert_eq!(folder.read("out.smv"), smv);
 }
+
+#[test]
+fn the_cash_machine_breaks_its_second_property_through_the_alarm() {
+    let outcome = joinwise("query examples/atm.bpmn --file examples/atm.ctl --format json");
+    let reports = outcome.reports();
+    let holds: Vec<_> = reports.iter().map(|report| &report["holds"]).collect();
+    assert_eq!(json!(holds), json!([true, false, true, true, true]));
+    let run = ["inserted", "contact", "pin", "entry", "alarm", "finished"];
+    assert_eq!((outcome.code, &reports[1]["trace"]), (1, &json!(run)));
+}

@@ -31,6 +31,7 @@ pub(crate) fn decide(
             match &whole.answer {
                 Answer::Unsound(Fault::Dead(_)) => return whole,
                 Answer::Unsound(_) if rounds.is_exact => return whole,
+                Answer::Unknown(Limit::Steps(_)) => return whole,
                 _ => Answer::Unknown(budget.check().err().unwrap_or(infinite)),
             }
         }

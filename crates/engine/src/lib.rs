@@ -15,4 +15,4 @@ mod tuning;
 
 pub use explore::{Exploration, explore};
 pub use soundness::{Survey, decide, survey};
-pub use space::{Reach, State, StateSet, StateSpace, complement};
+pub use space::{State, StateSet, StateSpace, complement};

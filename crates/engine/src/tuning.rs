@@ -20,3 +20,5 @@ pub const PASS_STATES: usize = size(1024, 2);
 pub const MAPPED_BYTES: usize = size(1 << 20, 1 << 12);
 /// How many more states are searched for a fault once the space is known to be infinite.
 pub const STATES_PAST_INFINITY: usize = size(100_000, 200);
+/// Following the edges into one state costs about as much as a glance at this many states.
+pub const GLANCES_PER_STATE: usize = size(128, 8);

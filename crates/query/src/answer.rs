@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use joinwise_analysis::findings;
 use joinwise_model::{Finding, FormulaAnswer, Kind, Model, Report, Verdict, Witness};
-use joinwise_net::{Budget, Limit, Method, replay};
+use joinwise_net::{Budget, Limit, Method, Run, replay};
 
 use crate::formula::Body;
 use crate::names::{Names, Resolved};
@@ -37,6 +37,15 @@ impl Outcome {
             witness: None,
             method,
             states: 0,
+        }
+    }
+
+    /// It holds if there is no run.
+    pub fn refuted_by(run: Option<Run>, method: Method) -> Self {
+        let (holds, cycle) = (run.is_none(), Vec::new());
+        Self {
+            witness: run.map(|run| Witness { run, cycle }),
+            ..Self::new(holds, method)
         }
     }
 }
@@ -89,12 +98,24 @@ fn search(
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
     let observed = Observed::new(model, &query.meanings);
-    match &query.query.body {
-        Body::Rule(rule) => rules::check(&observed, *rule, budget),
-        Body::Ctl(formula) => match reach::check(&observed, formula, budget)? {
-            Some(outcome) => Ok(outcome),
-            None => ctl::check(&observed, formula, options.fair, budget),
+    // Where a join can mix the tokens of a loop's rounds, the net has more runs than the route. So
+    // it shows only what no run does, and what one does that starts no round twice.
+    let inexact = model.rounds.as_ref().filter(|rounds| !rounds.is_exact);
+    let repeats = inexact.map_or(&[][..], |rounds| &rounds.repeats);
+    let unsettled = || Limit::Infinite(model.net[repeats[0]].inputs[0].0);
+    let outcome = match &query.query.body {
+        Body::Rule(rule) => rules::check(&observed, *rule, options, budget)?,
+        Body::Ctl(formula) => match reach::check(&observed, formula, options, budget)? {
+            Some(outcome) => outcome,
+            None if repeats.is_empty() => ctl::check(&observed, formula, options.fair, budget)?,
+            None => ctl::runs::check(&observed, formula, budget)?.ok_or_else(unsettled)?,
         },
+    };
+    let steps = outcome.witness.as_ref().map_or(&[][..], |it| &it.run.steps);
+    let is_repeated = |repeat| steps.iter().filter(|&step| step == repeat).count() > 1;
+    match repeats.iter().any(is_repeated) {
+        true => Err(unsettled()),
+        false => Ok(outcome),
     }
 }
 

@@ -74,6 +74,14 @@ impl Formula {
         !is_temporal && self.parts().iter().all(Self::is_propositional)
     }
 
+    /// It has no operator but negation.
+    pub fn is_literal(&self) -> bool {
+        match self {
+            Self::Not(inner) => inner.is_literal(),
+            _ => self.parts().is_empty(),
+        }
+    }
+
     pub fn mentions_final(&self) -> bool {
         *self == Self::Final || self.parts().iter().any(Self::mentions_final)
     }
@@ -167,6 +175,22 @@ impl Comparison {
         relation: Relation::Above,
         bound: 0,
     };
+
+    /// No count outside these bounds gives the comparison this value. The upper one may stand for
+    /// a sum that is larger still.
+    pub fn bounds(self, value: bool) -> (Tokens, Tokens) {
+        let (bound, all) = (self.bound, Tokens::MAX);
+        match (self.relation, value) {
+            (Relation::AtLeast, true) | (Relation::Below, false) => (bound, all),
+            (Relation::Above, true) | (Relation::AtMost, false) => (bound.saturating_add(1), all),
+            (Relation::AtMost, true) | (Relation::Above, false) => (0, bound),
+            (Relation::Below, true) | (Relation::AtLeast, false) => (0, bound.saturating_sub(1)),
+            (Relation::Equals, true) | (Relation::Differs, false) => (bound, bound),
+            (Relation::Differs, true) | (Relation::Equals, false) => {
+                (Tokens::from(bound == 0), all)
+            }
+        }
+    }
 
     #[inline]
     pub fn admits(self, tokens: u64) -> bool {

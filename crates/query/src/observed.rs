@@ -17,7 +17,7 @@ use crate::formula::{Comparison, Formula};
 use crate::names::Meaning;
 
 pub(crate) struct Observed<'a> {
-    model: &'a Model,
+    pub model: &'a Model,
     pub net: Net,
     pub starts: Vec<Marking>,
     /// For each copy that was added, the transition that it copies.

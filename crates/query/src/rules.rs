@@ -2,12 +2,12 @@
 //!
 //! A rule is broken by a final marking whose monitors show a forbidden combination.
 
-use joinwise_net::{Budget, Limit, Method};
+use joinwise_net::{Budget, Limit};
 
-use crate::answer::Outcome;
+use crate::answer::{Options, Outcome};
 use crate::formula::{Formula, Rule};
 use crate::observed::Observed;
-use crate::reach::{self, Search};
+use crate::reach;
 
 impl Rule {
     /// What a run that breaks the rule has done by its end, in terms of `count` atoms.
@@ -29,17 +29,14 @@ impl Rule {
 pub(crate) fn check(
     observed: &Observed<'_>,
     rule: Rule,
+    options: Options,
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
     let breach = rule.breach(observed.tests.len());
-    let space = match reach::search(observed, &breach, budget)? {
-        Search::Found(broken) => return Ok(broken),
-        Search::Nowhere(space) => space,
-    };
-    let finals = space.filter(budget, |state| observed.holds(&Formula::Final, state))?;
-    Ok(Outcome {
-        is_vacuous: finals.is_clear(),
-        states: space.len() as u64,
-        ..Outcome::new(true, Method::StateSpace)
-    })
+    let mut outcome = reach::never(observed, &breach, options, budget)?;
+    if outcome.holds {
+        let unmonitored = Observed::new(observed.model, &[]);
+        outcome.is_vacuous = reach::never(&unmonitored, &Formula::Final, options, budget)?.holds;
+    }
+    Ok(outcome)
 }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use joinwise_analysis::joins::{CompletingRuns, Declined, Demand};
-use joinwise_model::{ElementId, Model, Witness};
+use joinwise_model::{ElementId, Model};
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Run};
 
 use crate::answer::Outcome;
@@ -47,7 +47,7 @@ impl<'a> Shortcuts<'a> {
         let breach = breaking_run(runs, rule, groups).ok()?;
         Some(Outcome {
             is_vacuous: breach.is_none() && runs.find(&[]).ok()?.is_none(),
-            ..refuted_by(breach, Method::Instances)
+            ..Outcome::refuted_by(breach, Method::Instances)
         })
     }
 
@@ -77,17 +77,8 @@ impl<'a> Shortcuts<'a> {
         };
         Some(Outcome {
             states: decision.states,
-            ..refuted_by(deadlock, decision.method)
+            ..Outcome::refuted_by(deadlock, decision.method)
         })
-    }
-}
-
-fn refuted_by(run: Option<Run>, method: Method) -> Outcome {
-    let holds = run.is_none();
-    let cycle = Vec::new();
-    Outcome {
-        witness: run.map(|run| Witness { run, cycle }),
-        ..Outcome::new(holds, method)
     }
 }
 

@@ -9,7 +9,6 @@ use super::StateSpace;
 use super::edges::Scratch;
 use super::shared_set::SharedSet;
 use crate::packed::{Move, Program};
-use crate::store::prefetch;
 use crate::tasks;
 
 #[derive(Debug)]
@@ -70,10 +69,7 @@ impl StateSpace {
         scratch: &mut Scratch,
         mut visit: impl FnMut(Move, u32),
     ) {
-        let (markings, words) = (self.store.markings(), self.layout.words());
-        for target in targets {
-            prefetch(&markings[target.state as usize * words]);
-        }
+        self.prefetch_markings(targets);
         let program = &backward.program;
         self.list_moves(program, targets.iter().copied(), &mut scratch.moves);
         self.follow(program, scratch, Some(sources), |back, source| {

@@ -7,8 +7,10 @@
 use joinwise_net::{Budget, Limit};
 
 use super::edges::Scratch;
-use super::{StateSet, StateSpace};
+use super::{StateSet, StateSpace, complement};
+use crate::tuning::LARGE_SPACE;
 
+const PIVOTS: usize = 3;
 const UNSEEN: u32 = 0;
 const SETTLED: u32 = u32::MAX;
 
@@ -35,18 +37,48 @@ struct Descent<'a> {
 
 impl StateSpace {
     /// The states of all bottom components. A state that enables nothing is one by itself.
+    ///
+    /// Most of a large space can be settled on all threads first: what reaches a stuck state, and
+    /// what reaches one of a few pivots. A pivot lies in a bottom component if all that it reaches
+    /// reaches it.
     pub fn bottom_states(&self, budget: &Budget) -> Result<StateSet, Limit> {
-        let mut states = StateSet::with_capacity(self.len());
-        self.all_bottom_components(budget, |component| {
-            states.extend(component.iter().map(|&state| state as usize));
+        debug_assert!(self.is_whole());
+        let mut bottom = self.filter(budget, |state| state.is_stuck())?;
+        let mut open = complement(&self.can_reach(&bottom, None, budget)?);
+        for _ in 0..PIVOTS {
+            let is_worthwhile = |_: &usize| open.count_ones(..) > LARGE_SPACE.max(self.len() / 8);
+            let Some(pivot) = open.maximum().filter(is_worthwhile) else {
+                break;
+            };
+            let mut only_pivot = StateSet::with_capacity(self.len());
+            only_pivot.insert(pivot);
+            let reaching = self.can_reach(&only_pivot, None, budget)?;
+            let reached = self.reachable_from(pivot, budget)?;
+            if reached.is_subset(&reaching) {
+                bottom.union_with(&reached);
+            }
+            open.difference_with(&reaching);
+        }
+        self.search_components(&open, budget, |component| {
+            bottom.extend(component.iter().map(|&state| state as usize));
             Ok(true)
         })?;
-        Ok(states)
+        Ok(bottom)
     }
 
     /// Whether `accept` holds of every bottom component. Stops at the first of which it does not.
     pub fn all_bottom_components(
         &self,
+        budget: &Budget,
+        accept: impl FnMut(&[u32]) -> Result<bool, Limit>,
+    ) -> Result<bool, Limit> {
+        self.search_components(&self.all(), budget, accept)
+    }
+
+    /// Offers the bottom components that lie within `open`, which no edge may leave.
+    fn search_components(
+        &self,
+        open: &StateSet,
         budget: &Budget,
         mut accept: impl FnMut(&[u32]) -> Result<bool, Limit>,
     ) -> Result<bool, Limit> {
@@ -61,7 +93,7 @@ impl StateSpace {
             scratch: Scratch::default(),
             steps: 0,
         };
-        for root in (0..self.len()).rev() {
+        for root in open.ones().rev() {
             if descent.ranks[root] == UNSEEN {
                 if let Some(first) = descent.descend(root as u32)?
                     && !accept(&descent.stack[first..])?

@@ -64,6 +64,14 @@ impl StateSpace {
         self.list_moves(&self.forward, expanded.map(Move::at), moves);
     }
 
+    /// Worthwhile before the moves of scattered states are listed.
+    pub(super) fn prefetch_markings(&self, states: &[Move]) {
+        let (markings, words) = (self.store.markings(), self.layout.words());
+        for each in states {
+            prefetch(&markings[each.state as usize * words]);
+        }
+    }
+
     /// See [`Program::list_moves`].
     #[inline]
     pub(crate) fn list_moves(

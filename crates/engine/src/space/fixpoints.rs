@@ -1,7 +1,9 @@
-//! The sets of states that are found by going backwards, each in time linear in the edges.
+//! The states that lead to others, or from them, each set in time linear in the edges.
+//!
+//! A pass goes round by round from a frontier. Where fewer states are left than the frontier has,
+//! it is cheaper to ask each of them for one edge into the frontier, and the round does that.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use joinwise_net::{Budget, Limit};
 
@@ -10,36 +12,22 @@ use super::shared_set::SharedSet;
 use super::{StateSet, StateSpace, complement};
 use crate::packed::{Move, NO_TRANSITION};
 use crate::tasks;
+use crate::tuning::GLANCES_PER_STATE;
 
-/// The state relies on no edge: it enables nothing, or is between two choices.
-const NOWHERE: u32 = u32::MAX;
-
-/// Goes back from some states, and lists those to go back from next.
-type Visit<'a> = dyn Fn(&mut Scratch, &[Move], &mut Vec<Move>) + Sync + 'a;
+/// Works on some states, and lists those to go on with.
+pub(super) type Visit<'a> = dyn Fn(&mut Scratch, &[Move], &mut Vec<Move>) + Sync + 'a;
 
 impl StateSpace {
     /// The states with an edge into `targets`. A state that enables nothing has no edge.
     pub fn pre_image(&self, targets: &StateSet, budget: &Budget) -> Result<StateSet, Limit> {
         let others = SharedSet::of(&self.all());
-        if 2 * targets.count_ones(..) > self.len() {
-            let targets = SharedSet::of(targets);
-            let task = |scratch: &mut Scratch, states: Range<usize>| {
-                self.list_moves_from(states, &mut scratch.moves);
-                self.follow_one_each(scratch, &targets, |step, _| {
-                    others.remove(step.state as usize);
-                });
-                Ok(())
-            };
-            tasks::map_with(0..self.len(), self.task_states(), budget, task)?;
+        if 3 * targets.count_ones(..) > self.len() {
+            self.take_by_own_edges(&others, targets, budget)?;
         } else {
-            let backward = self.backward(budget)?;
-            self.spread(targets, budget, &|scratch, targets, _| {
-                self.edges_into(backward, targets, &others, scratch, |step, _| {
-                    others.remove(step.state as usize);
-                });
-            })?;
+            let take = self.taking_sources(&others, budget)?;
+            self.visit_members(&|state| targets[state], budget, &take)?;
         }
-        Ok(complement(&others.into_set()))
+        Ok(complement(&others.to_set()))
     }
 
     /// `targets`, and the states with a path to one on which all earlier states lie `within`.
@@ -51,141 +39,131 @@ impl StateSpace {
     ) -> Result<StateSet, Limit> {
         let mut candidates = within.map_or_else(|| self.all(), StateSet::clone);
         candidates.difference_with(targets);
-        if targets.is_clear() || candidates.is_clear() {
-            return Ok(targets.clone());
-        }
-        // The run that stands in for a redundant move may pass through any state.
-        let skips = within.is_none() && self.expanded == self.len() && self.overfull.is_empty();
-        let (backward, unreached) = (self.backward(budget)?, SharedSet::of(&candidates));
-        self.spread(targets, budget, &|scratch, targets, next| {
-            self.edges_into(backward, targets, &unreached, scratch, |step, _| {
-                if unreached.remove(step.state as usize) {
-                    let transition = if skips {
-                        step.transition
-                    } else {
-                        NO_TRANSITION
-                    };
-                    next.push(Move { transition, ..step });
+        let (mut left, mut newest) = (candidates.count_ones(..), targets.count_ones(..));
+        let unreached = SharedSet::of(&candidates);
+        let reached = || &(&candidates ^ &unreached.to_set()) | targets;
+        let mut frontier: Option<Vec<Move>> = None;
+        while left > 0 && newest > 0 {
+            // Looking for the states that are left takes a sweep, which a small frontier cannot pay.
+            let mut next = if left + self.len() / GLANCES_PER_STATE < newest {
+                self.take_by_own_edges(&unreached, &reached(), budget)?
+            } else {
+                let take = self.taking_sources(&unreached, budget)?;
+                match &frontier {
+                    None => self.visit_members(&|state| targets[state], budget, &take)?,
+                    Some(frontier) => self.visit(frontier, budget, &take)?,
                 }
-            });
-        })?;
-        candidates.difference_with(&unreached.into_set());
-        candidates.union_with(targets);
-        Ok(candidates)
+            };
+            // The run that stands in for a redundant move may pass through any state.
+            if within.is_some() || !self.is_whole() {
+                next.iter_mut().for_each(|it| it.transition = NO_TRANSITION);
+            }
+            (left, newest) = (left - next.len(), next.len());
+            frontier = Some(next);
+        }
+        Ok(reached())
     }
 
-    /// The states with a path that stays `within` for ever, or until nothing is enabled.
-    ///
-    /// Each state relies on one edge that stays within, and looks for a later one only when that
-    /// edge's target drops out. So most edges are never followed, and none twice.
-    pub fn can_stay(&self, within: &StateSet, budget: &Budget) -> Result<StateSet, Limit> {
-        if within.is_clear() {
-            return Ok(within.clone());
-        }
-        budget.check_room_for(self.len() * size_of::<Reliance>())?;
-        let staying = Staying {
-            space: self,
-            members: SharedSet::of(within),
-            reliances: (0..self.len()).map(|_| Reliance::default()).collect(),
-        };
-        let task = |scratch: &mut Scratch, states: Range<usize>| {
-            let mut members: Vec<_> = states.filter(|&it| within[it]).map(Move::at).collect();
-            staying.keep_cornered(&mut members, scratch);
-            Ok(members)
-        };
-        let mut cornered =
-            tasks::map_with(0..self.len(), self.task_states(), budget, task)?.concat();
-        while !cornered.is_empty() {
-            let backward = self.backward(budget)?;
-            for state in &cornered {
-                staying.members.remove(state.state as usize);
-            }
-            cornered = self.step(&cornered, budget, &|scratch, targets, next| {
-                self.edges_into(
-                    backward,
-                    targets,
-                    &staying.members,
-                    scratch,
-                    |step, target| {
-                        let relied_on = &staying.reliances[step.state as usize].target;
-                        if relied_on.load(Relaxed) == target {
-                            relied_on.store(NOWHERE, Relaxed);
-                            next.push(Move::at(step.state as usize));
-                        }
-                    },
-                );
-                staying.keep_cornered(next, scratch);
+    /// The states that `first` has a path to, and itself. The space must be [whole](Self::is_whole).
+    pub(super) fn reachable_from(&self, first: usize, budget: &Budget) -> Result<StateSet, Limit> {
+        let unreached = SharedSet::of(&self.all());
+        unreached.remove(first);
+        let mut frontier = vec![Move::at(first)];
+        while !frontier.is_empty() {
+            frontier = self.visit(&frontier, budget, &|scratch, sources, next| {
+                self.prefetch_markings(sources);
+                self.list_moves(&self.forward, sources.iter().copied(), &mut scratch.moves);
+                self.follow(&self.forward, scratch, Some(&unreached), |step, target| {
+                    let state = target as u32;
+                    next.extend(unreached.remove(target).then_some(Move { state, ..step }));
+                });
             })?;
         }
-        Ok(staying.members.into_set())
+        Ok(complement(&unreached.to_set()))
     }
 
-    fn all(&self) -> StateSet {
+    /// Moves the sources of the edges into some states out of `others`, and lists those edges.
+    fn taking_sources<'a>(
+        &'a self,
+        others: &'a SharedSet,
+        budget: &Budget,
+    ) -> Result<impl Fn(&mut Scratch, &[Move], &mut Vec<Move>) + Sync + 'a, Limit> {
+        let backward = self.backward(budget)?;
+        Ok(
+            move |scratch: &mut Scratch, targets: &[Move], taken: &mut Vec<Move>| {
+                self.edges_into(backward, targets, others, scratch, |step, _| {
+                    taken.extend(others.remove(step.state as usize).then_some(step));
+                });
+            },
+        )
+    }
+
+    /// Moves those of `others` that have an edge into `targets` out of it, and lists them.
+    fn take_by_own_edges(
+        &self,
+        others: &SharedSet,
+        targets: &StateSet,
+        budget: &Budget,
+    ) -> Result<Vec<Move>, Limit> {
+        let targets = SharedSet::of(targets);
+        self.visit_members(
+            &|state| others.contains(state),
+            budget,
+            &|scratch, states, taken| {
+                self.list_moves_from(
+                    states.iter().map(|it| it.state as usize),
+                    &mut scratch.moves,
+                );
+                self.follow_one_each(scratch, &targets, |step, _| {
+                    others.remove(step.state as usize);
+                    taken.push(Move::at(step.state as usize));
+                });
+            },
+        )
+    }
+
+    pub(super) fn all(&self) -> StateSet {
         complement(&StateSet::with_capacity(self.len()))
     }
 
-    /// Works through `first`, and then round by round through the states that `visit` lists.
-    fn spread(&self, first: &StateSet, budget: &Budget, visit: &Visit<'_>) -> Result<(), Limit> {
-        let task = |scratch: &mut Scratch, states: Range<usize>| {
-            let members: Vec<_> = states.filter(|&it| first[it]).map(Move::at).collect();
-            let mut next = Vec::new();
-            visit(scratch, &members, &mut next);
-            Ok(next)
-        };
-        let mut frontier =
-            tasks::map_with(0..self.len(), self.task_states(), budget, task)?.concat();
-        while !frontier.is_empty() {
-            frontier = self.step(&frontier, budget, visit)?;
-        }
-        Ok(())
-    }
-
-    /// What `visit` lists, when it is given `frontier` piece by piece.
-    fn step(
+    /// [`Self::visit`], for the states of which `is_member` is true.
+    pub(super) fn visit_members(
         &self,
-        frontier: &[Move],
+        is_member: &(impl Fn(usize) -> bool + Sync),
         budget: &Budget,
         visit: &Visit<'_>,
     ) -> Result<Vec<Move>, Limit> {
-        let task = |scratch: &mut Scratch, share: Range<usize>| {
-            let mut next = Vec::new();
-            visit(scratch, &frontier[share], &mut next);
-            Ok(next)
+        self.in_pieces(self.len(), budget, &|scratch, states, next| {
+            let members = states.filter(|&state| is_member(state));
+            visit(scratch, &members.map(Move::at).collect::<Vec<_>>(), next);
+        })
+    }
+
+    /// What `visit` lists, when it is given `states` piece by piece on all threads.
+    pub(super) fn visit(
+        &self,
+        states: &[Move],
+        budget: &Budget,
+        visit: &Visit<'_>,
+    ) -> Result<Vec<Move>, Limit> {
+        self.in_pieces(states.len(), budget, &|scratch, piece, next| {
+            visit(scratch, &states[piece], next);
+        })
+    }
+
+    fn in_pieces(&self, len: usize, budget: &Budget, work: &Piece<'_>) -> Result<Vec<Move>, Limit> {
+        let task = |scratch: &mut Scratch, piece| {
+            let mut listed = Vec::new();
+            work(scratch, piece, &mut listed);
+            Ok(listed)
         };
-        Ok(tasks::map_with(0..frontier.len(), self.task_states(), budget, task)?.concat())
+        let pieces = tasks::map_with(0..len, self.task_states(), budget, task)?;
+        let bytes = pieces.iter().map(|piece| size_of_val(&piece[..])).sum();
+        if bytes > 1 << 20 {
+            budget.check_room_for(bytes)?;
+        }
+        Ok(pieces.concat())
     }
 }
 
-/// The edge by which a state stays, for all that is known so far.
-#[derive(Default)]
-struct Reliance {
-    target: AtomicU32,
-    /// The transitions before this one have been tried.
-    untried: AtomicU32,
-}
-
-struct Staying<'a> {
-    space: &'a StateSpace,
-    members: SharedSet,
-    reliances: Vec<Reliance>,
-}
-
-impl Staying<'_> {
-    /// Finds each of `states` another edge to a member, and keeps those that have run out of them.
-    fn keep_cornered(&self, states: &mut Vec<Move>, scratch: &mut Scratch) {
-        let reliance = |step: &Move| &self.reliances[step.state as usize];
-        (states.iter()).for_each(|it| reliance(it).target.store(NOWHERE, Relaxed));
-        let numbers = states.iter().map(|it| it.state as usize);
-        self.space.list_moves_from(numbers, &mut scratch.moves);
-        let is_untried = |step: &Move| step.transition >= reliance(step).untried.load(Relaxed);
-        scratch.moves.list.retain(is_untried);
-        (self.space).follow_one_each(scratch, &self.members, |step, target| {
-            reliance(&step).target.store(target as u32, Relaxed);
-            reliance(&step).untried.store(step.transition + 1, Relaxed);
-        });
-        let mut stuck = scratch.moves.stuck.iter().peekable();
-        states.retain(|it| {
-            stuck.next_if_eq(&&it.state).is_none() && reliance(it).target.load(Relaxed) == NOWHERE
-        });
-    }
-}
+type Piece<'a> = dyn Fn(&mut Scratch, Range<usize>, &mut Vec<Move>) + Sync + 'a;

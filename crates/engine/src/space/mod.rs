@@ -7,6 +7,7 @@ mod fixpoints;
 mod paths;
 mod query;
 mod shared_set;
+mod staying;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -15,7 +16,7 @@ use fixedbitset::FixedBitSet;
 use joinwise_net::{Budget, Limit, Net};
 
 use backward::Backward;
-pub use query::{Reach, State};
+pub use query::State;
 pub use shared_set::complement;
 
 use crate::packed::{Layout, NO_TRANSITION, Program, Rules};
@@ -106,6 +107,11 @@ impl StateSpace {
     #[inline]
     pub(crate) fn is_expanded(&self, state: usize) -> bool {
         state < self.expanded && !self.is_overfull(state)
+    }
+
+    /// Every state has all its edges.
+    fn is_whole(&self) -> bool {
+        self.expanded == self.len() && self.overfull.is_empty()
     }
 
     /// The states of the current level that are still to be expanded.

@@ -54,22 +54,6 @@ impl<'a> State<'a> {
     }
 }
 
-/// How [`StateSpace::search`] ended.
-#[derive(Debug)]
-pub enum Reach {
-    /// A shortest run to a marking that was sought, and the number of states stored by then.
-    Found {
-        run: Run,
-        states: u64,
-    },
-    /// No reachable marking is one of those sought, and these are all of them.
-    Nowhere(Box<StateSpace>),
-    Stopped {
-        limit: Limit,
-        states: u64,
-    },
-}
-
 impl StateSpace {
     /// Every marking that is reachable from `starts`, or [`Limit::Infinite`] as soon as they are
     /// known to be infinitely many.
@@ -106,39 +90,26 @@ impl StateSpace {
         self.expanded
     }
 
-    /// Stops at the first marking that `is_sought`. In a space that is known to be infinite it
-    /// gives up after a fixed number of states.
+    /// A shortest run to a marking that `is_sought`, if there is one, and the number of states
+    /// stored by then. In a space that is known to be infinite it gives up after a fixed number.
     pub fn search(
         net: &Net,
         starts: &[Marking],
         budget: &Budget,
         is_sought: impl Fn(State) -> bool + Sync,
-    ) -> Reach {
-        let mut search = match Search::unrestricted(net, starts, budget) {
-            Ok(search) => search,
-            Err(limit) => return Reach::Stopped { limit, states: 0 },
-        };
-        let mut find = || {
-            let mut examined = 0;
-            loop {
-                let space = &search.space;
-                if let Some(&state) = space
-                    .select(examined..space.len(), budget, &is_sought)?
-                    .first()
-                {
-                    return space.run_to(state, budget).map(Some);
-                }
-                examined = space.len();
-                if !search.advance()? {
-                    return Ok(None);
-                }
+    ) -> Result<(Option<Run>, u64), Limit> {
+        let mut search = Search::unrestricted(net, starts, budget)?;
+        let mut examined = 0;
+        loop {
+            let space = &search.space;
+            let hits = space.select(examined..space.len(), budget, &is_sought)?;
+            if let Some(&first) = hits.first() {
+                return Ok((Some(space.run_to(first, budget)?), search.states()));
             }
-        };
-        let (outcome, states) = (find(), search.states());
-        match outcome {
-            Ok(Some(run)) => Reach::Found { run, states },
-            Ok(None) => Reach::Nowhere(Box::new(search.space)),
-            Err(limit) => Reach::Stopped { limit, states },
+            examined = space.len();
+            if !search.advance()? {
+                return Ok((None, search.states()));
+            }
         }
     }
 

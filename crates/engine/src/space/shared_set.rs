@@ -31,8 +31,8 @@ impl SharedSet {
         self.blocks[state / BITS].fetch_and(!bit, Relaxed) & bit != 0
     }
 
-    pub fn into_set(self) -> StateSet {
-        let blocks = self.blocks.into_iter().map(AtomicUsize::into_inner);
+    pub fn to_set(&self) -> StateSet {
+        let blocks = self.blocks.iter().map(|block| block.load(Relaxed));
         StateSet::with_capacity_and_blocks(self.len, blocks)
     }
 }

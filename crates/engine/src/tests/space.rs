@@ -5,7 +5,7 @@ use joinwise_net::{Budget, Goal, Net, TransitionId, replay};
 use joinwise_testkit::{cases, naive::Graph};
 
 use super::{NAIVE_STATES, depths, nets, on_any_pool};
-use crate::{Reach, StateSet, StateSpace};
+use crate::{StateSet, StateSpace};
 
 /// A whole space or a prefix of one, with the edges that the net's own firing rule gives it.
 struct Case {
@@ -190,10 +190,8 @@ fn a_search_stops_at_a_nearest_hit() {
         let sought = &graph.markings[index];
         let run = on_any_pool(*seed, || {
             let is_sought = |state: crate::State| state.marking() == *sought;
-            match StateSpace::search(&case.net, &case.goal.starts, budget, is_sought) {
-                Reach::Found { run, .. } => run,
-                other => panic!("seed {seed}: {other:?}"),
-            }
+            let found = StateSpace::search(&case.net, &case.goal.starts, budget, is_sought);
+            found.unwrap().0.unwrap()
         });
         assert_eq!(&replay::run(&case.net, &case.goal, &run).unwrap(), sought);
         assert_eq!(run.steps.len(), depths(graph, &case.goal.starts)[index]);

@@ -26,7 +26,7 @@ impl Label {
 pub(super) struct Labels<'a> {
     pub space: &'a StateSpace,
     pub budget: &'a Budget,
-    /// The states that enable nothing, each of which repeats for ever.
+    /// The expanded states that enable nothing, each of which repeats for ever.
     pub stuck: StateSet,
     /// `None` in a complete space.
     frontier: Option<StateSet>,
@@ -44,13 +44,13 @@ impl<'a> Labels<'a> {
         is_fair: bool,
         budget: &'a Budget,
     ) -> Result<Self, Limit> {
-        let stuck = space.filter(budget, |state| state.is_stuck())?;
         let mut expanded = StateSet::with_capacity(space.len());
         expanded.insert_range(..space.expanded_count());
-        let frontier = Some(complement(&(&expanded | &stuck))).filter(|set| !set.is_clear());
+        let stuck = space.filter(budget, |state| expanded[state.number()] && state.is_stuck())?;
+        let frontier = Some(complement(&expanded)).filter(|set| !set.is_clear());
         let stays = |node: &Node<'_>| matches!(node, Node::ExistsGlobally(_));
         let endings = match (is_fair && normal.0.iter().any(stays), &frontier) {
-            (false, _) => &expanded | &stuck,
+            (false, _) => expanded,
             (true, None) => space.bottom_states(budget)?,
             (true, Some(_)) => stuck.clone(),
         };

@@ -7,6 +7,7 @@
 mod evidence;
 mod label;
 mod normal;
+pub(crate) mod runs;
 
 use joinwise_engine::StateSpace;
 use joinwise_net::{Budget, Limit, Method};
@@ -30,6 +31,9 @@ pub(crate) fn check(
     let judge = |space| judge(observed, formula, &space, is_fair, budget);
     let prefix = |states| StateSpace::prefix(net, starts, states, budget);
     if let Some(outcome) = judge(prefix(FIRST_LOOK_STATES)?)? {
+        return Ok(outcome);
+    }
+    if let Some(outcome) = runs::check(observed, formula, budget)? {
         return Ok(outcome);
     }
     match StateSpace::build(net, starts, budget) {

@@ -7,6 +7,20 @@ use crate::formula::Name;
 /// Word processors put the curly ones in.
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
+/// A symbol, and another way in which people write it.
+const SPELLINGS: [(&str, &str); 10] = [
+    ("&", "&&"),
+    ("&", "∧"),
+    ("|", "||"),
+    ("|", "∨"),
+    ("!", "¬"),
+    ("->", "=>"),
+    ("->", "→"),
+    ("<->", "<=>"),
+    ("<->", "↔"),
+    ("=", "=="),
+];
+
 /// Always stands at a token or at the end: spaces and comments are skipped as it advances.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
@@ -40,12 +54,11 @@ impl<'a> Cursor<'a> {
         Span::new(start, self.consumed)
     }
 
+    /// Takes the symbol if it is next, in any of its spellings.
     pub fn eat(&mut self, symbol: &str) -> bool {
-        let is_next = self.rest.starts_with(symbol);
-        if is_next {
-            self.take(symbol.len());
-        }
-        is_next
+        let others = SPELLINGS.iter().filter(|it| it.0 == symbol).map(|it| it.1);
+        let next = others.chain([symbol]).find(|it| self.rest.starts_with(it));
+        next.map(|spelling| self.take(spelling.len())).is_some()
     }
 
     pub fn expect(&mut self, symbol: &str) -> Result<(), Invalid> {

@@ -23,7 +23,10 @@ const KEYWORDS: [&str; 16] = [
     "tokens", "enabled", "running", "done",
 ];
 
-pub(super) fn parse(cursor: Cursor<'_>) -> Result<(Body, Vec<Atom>, Span), Invalid> {
+pub(super) fn parse(mut cursor: Cursor<'_>) -> Result<(Body, Vec<Atom>, Span), Invalid> {
+    if ["SPEC", "CTLSPEC"].contains(&cursor.peek_word()) {
+        cursor.word();
+    }
     let start = cursor.offset();
     let mut parser = Parser {
         cursor,
@@ -34,10 +37,12 @@ pub(super) fn parse(cursor: Cursor<'_>) -> Result<(Body, Vec<Atom>, Span), Inval
         Some(rule) => (Body::Rule(parser.rule(rule)?), "the end of the rule"),
         None => (Body::Ctl(parser.implication()?), "`&`, `|`, `->` or `<->`"),
     };
+    let span = parser.cursor.span_since(start);
+    parser.cursor.eat(";");
     if !parser.cursor.is_at_end() {
         return Err(parser.cursor.expected(may_follow));
     }
-    Ok((body, parser.atoms, parser.cursor.span_since(start)))
+    Ok((body, parser.atoms, span))
 }
 
 fn rule_named(word: &str) -> Option<Rule> {
@@ -210,11 +215,24 @@ fn unknown_word(word: &str, span: Span) -> Invalid {
         let message = format!("the rule `{word}` cannot be part of a formula");
         return Invalid::syntax(span, message).with_help("give it as a formula of its own");
     }
+    let typed = word.to_lowercase();
+    let is_near = |known: &&str| {
+        typed.len() < 20
+            && strsim::osa_distance(&typed, &known.to_lowercase()) <= typed.len().div_ceil(4)
+    };
     let known = KEYWORDS.into_iter().chain(RULES.map(|(name, _)| name));
-    let nearest = wording::nearest(word, known).into_iter();
-    let help = format!(
-        "did you mean {}? An element's name goes inside an atom, as in `done({word})`",
-        wording::list(nearest.map(|word| format!("`{word}`")), "or"),
-    );
+    let nearest = wording::nearest(word, known.filter(is_near)).into_iter();
+    let nearest = wording::list(nearest.map(|word| format!("`{word}`")), "or");
+    let is_operator = |pair: &[u8]| matches!(pair, [b'A' | b'E', b'X' | b'F' | b'G']);
+    let help = match word {
+        _ if typed == "not" => "negation is written `!`".to_owned(),
+        _ if word.as_bytes().chunks(2).all(is_operator) => {
+            "put a space between two operators".to_owned()
+        }
+        _ if nearest.is_empty() => {
+            format!("an element's name goes inside an atom, as in `done({word})`")
+        }
+        _ => format!("did you mean {nearest}?"),
+    };
     Invalid::syntax(span, format!("`{word}` is no operator or atom")).with_help(help)
 }

@@ -87,6 +87,11 @@ fn a_wide_model_is_answered_without_its_state_space() {
         ("EF final", true),
         ("never(t7)", false),
         ("AG !running(t0)", false),
+        ("AG (done(t3) -> AF running(t3))", false),
+        ("EG (running(t3) -> !final)", true),
+        ("always(t7)", true),
+        ("together(t1, t2, t3)", true),
+        ("AG (running(t3) -> !done(t3))", true),
     ] {
         assert_eq!(ask(&model, formula).holds, Some(holds), "{formula}");
     }

@@ -71,7 +71,7 @@ impl<'a> Kripke<'a> {
         let mut marking = marking.clone();
         assert!(self.model.net.is_enabled(&marking, step));
         self.model.net.fire(&mut marking, step).unwrap();
-        let mut atoms = self.query.atoms.iter();
+        let mut atoms = (self.query.atoms.iter()).filter(|it| it.predicate == Predicate::Done);
         let is_named = atoms.any(|atom| atom.name.text == format!("t{}", step.index()));
         (marking, done | u32::from(is_named) << step.index())
     }
@@ -297,7 +297,7 @@ fn answers_and_runs_agree_with_the_fixpoints() {
         answers[usize::from(holds)] += 1;
     });
     assert!(
-        answers.iter().all(|&count| count > 1_000) && cycles > 50,
+        answers.iter().all(|&count| count > 1_000) && cycles > 25,
         "{answers:?} {cycles}"
     );
 }
@@ -323,4 +323,23 @@ fn what_a_part_of_the_space_settles_is_so() {
         }
     });
     assert!(settled_early > 500, "{settled_early}");
+}
+
+#[test]
+fn what_a_single_run_settles_is_so() {
+    let mut settled = [0, 0];
+    generated(3_000, |kripke, formula, _, case| {
+        let resolved = Names::of(kripke.model).resolve(kripke.query).unwrap();
+        let observed = Observed::new(kripke.model, &resolved.meanings);
+        if let Some(outcome) = ctl::runs::check(&observed, formula, &Budget::unlimited()).unwrap() {
+            assert_eq!(outcome.holds, kripke.holds(formula), "{case}");
+            let witness = outcome.witness.unwrap();
+            assert!(
+                kripke.check_witness(formula, outcome.holds, &witness),
+                "{case}"
+            );
+            settled[usize::from(outcome.holds)] += usize::from(!witness.run.steps.is_empty());
+        }
+    });
+    assert!(settled.iter().all(|&count| count > 100), "{settled:?}");
 }

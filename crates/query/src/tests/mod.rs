@@ -1,3 +1,4 @@
+mod alarms;
 mod answers;
 mod ctl;
 mod rules;
@@ -11,7 +12,7 @@ use joinwise_model::{
     Element, Elements, FormulaAnswer, Language, Model, Notion, Origins, PlaceOrigin, PlaceRole,
     Report, Shape, Source, Span, StepOrigin, StepRole,
 };
-use joinwise_net::Budget;
+use joinwise_net::{Budget, Goal, Net};
 
 use crate::{Options, Query, answer, parse_formula};
 
@@ -61,7 +62,10 @@ fn run_of<'a>(model: &'a Model, answer: &FormulaAnswer) -> (Vec<&'a str>, Vec<&'
 
 /// A net with the places `p0`, `p1`, … and the transitions `t0`, `t1`, ….
 fn arbitrary_net(rng: &mut Rng) -> Model {
-    let (net, mut goal) = joinwise_testkit::nets::arbitrary(rng.u64(..));
+    net_model(joinwise_testkit::nets::arbitrary(rng.u64(..)))
+}
+
+fn net_model((net, mut goal): (Net, Goal)) -> Model {
     goal.starts.dedup();
     let (mut elements, mut origins) = (Elements::default(), Origins::default());
     let mut add = |id: &str, shape| elements.push(Element::new(id, "node", shape, Span::default()));

@@ -9,7 +9,7 @@ use joinwise_testkit::{cases, routes};
 
 use super::{ask, model};
 
-fn ends<'a>(model: &'a Model, step: TransitionId) -> Option<&'a str> {
+fn ends(model: &Model, step: TransitionId) -> Option<&str> {
     let origin = &model.origins[step];
     let is_end = matches!(origin.role, StepRole::Ends | StepRole::Occurs);
     is_end.then_some(&model.elements[origin.element].id)

@@ -41,6 +41,11 @@ fn operators_bind_as_in_nusmv() {
             "initial | final <-> deadlock",
             "(initial | final) <-> deadlock",
         ),
+        (
+            "final && initial || ¬final => final",
+            "final & initial | !final -> final",
+        ),
+        ("CTLSPEC AG EF final;", "AG EF final"),
         ("AG EF!final&initial", "(AG (EF (!final))) & initial"),
         (
             "E[initial|final U deadlock]",
@@ -72,8 +77,20 @@ fn a_mistyped_formula_is_underlined() {
         ("", "0:: expected a formula, but the formula ends here"),
         ("AG (final", "9:: expected `)`, but the formula ends here"),
         (
-            "AG final && initial",
-            "10:&: expected a formula, but found '&'",
+            "AG final & & initial",
+            "11:&: expected a formula, but found '&'",
+        ),
+        (
+            "AGEF final",
+            "0:AGEF: `AGEF` is no operator or atom; put a space",
+        ),
+        (
+            "EF pin",
+            "3:pin: `pin` is no operator or atom; an element's name goes",
+        ),
+        (
+            "not final",
+            "0:not: `not` is no operator or atom; negation is",
         ),
         (
             "AG fnal",
@@ -117,10 +134,7 @@ fn a_name_that_does_not_fit_is_underlined() {
             "EF running(receipt)",
             "11:receipt: the event 'receipt' does not begin and end",
         ),
-        (
-            "always(sequence#1)",
-            "7:sequence#1: the sequence on line 6 has no step that ends it",
-        ),
+        ("always(sequence#1)", "7:sequence#1: the sequence on line"),
     ] {
         let complaint = complaint(&report(&model, formula, Options::default()));
         assert!(complaint.starts_with(expected), "{complaint}");

@@ -81,10 +81,14 @@ fn answer(model: &Model, answer: &FormulaAnswer) -> String {
 
 /// As a finding shows it, and then whether the run is over.
 fn witness(model: &Model, witness: &Witness) -> Vec<(&'static str, String)> {
+    if witness.run.steps.is_empty() && witness.cycle.is_empty() && model.starts().len() == 1 {
+        return vec![("where", "at the start".to_owned())];
+    }
     let mut lines = run::witness(model, witness, WIDTH - GUTTER - LONGEST_LABEL);
     let end = model.marking_after(&witness.run);
     if let Some(end) = end.filter(|_| witness.cycle.is_empty()) {
-        if model.goal.as_ref().is_ok_and(|goal| goal.is_final(&end)) {
+        let is_halted = model.halt.is_some_and(|halt| end[halt] > 0);
+        if is_halted || model.goal.as_ref().is_ok_and(|goal| goal.is_final(&end)) {
             lines.push(("then", "the case is complete".to_owned()));
         } else if model.net.enabled(&end).next().is_none() {
             lines.push(("then", "the case is stuck".to_owned()));

@@ -1,0 +1,99 @@
+//! Turns reachability into a question of soundness, which the ladder answers without the space.
+//!
+//! The net gets an alarm for each cube of the proposition: a transition that tests the cube and
+//! leaves a token that may not stay. If the net with its alarms is sound, no alarm ever fires.
+//!
+//! No arc tests that the case is complete. But a complete case has no step left, so there an alarm
+//! for "complete, and `b` not done" can go off early and be called off by `b`. If that has not
+//! happened by the end, it never will.
+
+use joinwise_net::{
+    Answer, Budget, Completion, Decision, Goal, Marking, Net, PlaceId, Run, Transition, replay,
+};
+
+use super::cubes::{self, Cube};
+use crate::formula::Formula;
+use crate::observed::Observed;
+
+/// A run to a marking that is sought, unless there is none. `None` if the ladder's answer settles
+/// nothing, as when the model is unsound by itself.
+pub(crate) fn search(
+    observed: &Observed<'_>,
+    sought: &Formula,
+    budget: &Budget,
+) -> Option<(Option<Run>, Decision)> {
+    let cubes = cubes::of(observed, sought, true)?;
+    let (net, goal) = with_alarms(observed, observed.model.goal.as_ref().ok()?, cubes);
+    let decision = joinwise_ladder::decide(&net, &goal, budget);
+    let hit = match &decision.answer {
+        Answer::Sound => None,
+        Answer::Unsound(fault) => Some(hit_on(observed, sought, fault.run()?)?),
+        Answer::Unknown(_) => return None,
+    };
+    Some((hit, decision))
+}
+
+fn with_alarms(observed: &Observed<'_>, own_goal: &Goal, cubes: Vec<Cube>) -> (Net, Goal) {
+    let own_places = observed.model.net.place_count();
+    let is_monitor = |place: PlaceId| place.index() >= own_places;
+    let may_rest = |place: PlaceId| is_monitor(place) || own_goal.may_rest_in(place);
+    let needs_work = |step| {
+        observed.net[step]
+            .needs()
+            .any(|(place, _)| !may_rest(place))
+    };
+    let ends_at_rest = observed.net.transitions().all(needs_work);
+
+    let mut builder = observed.net.to_builder();
+    let armed = builder.place();
+    for Cube {
+        mut tests,
+        is_final,
+    } in cubes
+    {
+        let alarm = builder.place();
+        let is_called_off = |&mut (place, _): &mut _| is_final && ends_at_rest && is_monitor(place);
+        for done in tests.inhibitors.extract_if(.., is_called_off) {
+            let mut call_off = Transition::between([alarm], []);
+            call_off.reads.push(done);
+            builder.transition(call_off);
+        }
+        builder.transition(tests.taking([armed]).giving([alarm]));
+    }
+    let net = builder.build();
+    let mut safe = own_goal.safe.clone();
+    safe.grow(net.place_count());
+    let mut places = safe.clone();
+    for place in net.places() {
+        places.set(place.index(), place <= armed && may_rest(place));
+    }
+    let armed_start =
+        |start: &Marking| Marking::with(net.place_count(), start.marked().chain([(armed, 1)]));
+    let goal = Goal {
+        starts: observed.starts.iter().map(armed_start).collect(),
+        completion: Completion::Resting {
+            places,
+            must_be_dead: false,
+        },
+        safe,
+        must_fire: Vec::new(),
+    };
+    (net, goal)
+}
+
+/// The run without its alarms, if it is at a marking that is sought when one goes off, or at its end.
+fn hit_on(observed: &Observed<'_>, sought: &Formula, run: &Run) -> Option<Run> {
+    let net = &observed.net;
+    let (mut marking, mut steps) = (observed.starts[run.start].clone(), Vec::new());
+    for stretch in run
+        .steps
+        .split(|step| step.index() >= net.transition_count())
+    {
+        marking = replay::steps(net, &marking, stretch).ok()?;
+        steps.extend(stretch);
+        if observed.holds(sought, (net, &marking)) {
+            return Some(Run { steps, ..*run });
+        }
+    }
+    None
+}

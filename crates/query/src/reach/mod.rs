@@ -1,0 +1,80 @@
+//! Reachability and invariants, which stop at the first marking that settles them.
+
+pub(crate) mod alarms;
+mod cubes;
+
+use joinwise_engine::{State, StateSpace};
+use joinwise_net::{Budget, Limit, Method, Run};
+
+use crate::answer::{Options, Outcome};
+use crate::ctl;
+use crate::formula::{Formula, Paths};
+use crate::observed::Observed;
+
+/// A breadth-first search finds the shortest run, so it goes first, as far as this. The ladder gets
+/// as many states, past which it is doing a full search too.
+const NEARBY_STATES: u64 = 100_000;
+
+/// Answers `AG p`, `EF p` and their negations for a propositional `p`, and passes on the rest.
+pub(crate) fn check(
+    observed: &Observed<'_>,
+    formula: &Formula,
+    options: Options,
+    budget: &Budget,
+) -> Result<Option<Outcome>, Limit> {
+    let (formula, is_negated) = match formula {
+        Formula::Not(inner) => (&**inner, true),
+        _ => (formula, false),
+    };
+    let (sought, hit_proves) = match formula {
+        Formula::Finally(Paths::Some, target) => (Formula::clone(target), !is_negated),
+        Formula::Globally(Paths::All, kept) => (Formula::clone(kept).negated(), is_negated),
+        _ => return Ok(None),
+    };
+    // A formula must hold in every start, which a hit from one of them does not show.
+    if !sought.is_propositional() || (hit_proves && observed.starts.len() > 1) {
+        return Ok(None);
+    }
+    let mut outcome = never(observed, &sought, options, budget)?;
+    if hit_proves {
+        outcome.holds = !outcome.holds;
+        outcome.witness.get_or_insert_default();
+    }
+    Ok(Some(outcome))
+}
+
+/// Holds if no reachable marking is one of those `sought`, and otherwise has a run to one.
+pub(crate) fn never(
+    observed: &Observed<'_>,
+    sought: &Formula,
+    options: Options,
+    budget: &Budget,
+) -> Result<Outcome, Limit> {
+    let outcome = |run: Option<Run>, method, states| {
+        let mut outcome = Outcome::refuted_by(run, method);
+        outcome.witness = outcome.witness.map(|it| observed.lift(it));
+        Outcome { states, ..outcome }
+    };
+    let breadth_first = |budget: &Budget| {
+        let Observed { net, starts, .. } = observed;
+        let is_sought = |state: State| observed.holds(sought, state);
+        let (run, states) = StateSpace::search(net, starts, budget, is_sought)?;
+        Ok(outcome(run, Method::StateSpace, states))
+    };
+    let nearby = budget.capped(NEARBY_STATES);
+    let limit = match breadth_first(&nearby) {
+        Err(limit @ (Limit::States | Limit::Infinite(_))) => limit,
+        settled => return settled,
+    };
+    let invariant = Formula::Globally(Paths::All, Box::new(sought.clone().negated()));
+    let by_a_run = ctl::runs::check(observed, &invariant, budget)?;
+    let by_the_ladder = || {
+        let (run, decision) = alarms::search(observed, sought, &nearby)?;
+        Some(outcome(run, decision.method, decision.states))
+    };
+    match by_a_run.or_else(|| (!options.no_reduce).then(by_the_ladder)?) {
+        Some(outcome) => Ok(outcome),
+        None if limit == Limit::States => breadth_first(budget),
+        None => Err(limit),
+    }
+}
