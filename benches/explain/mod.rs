@@ -93,6 +93,7 @@ pub fn joins(bench: &Bench) -> Result<()> {
         "faulty joins",
         "edits of repair",
         "time",
+        "CPU time",
     ];
     let table = Table::new(&header);
     for (name, graph) in families {
@@ -119,6 +120,7 @@ pub fn joins(bench: &Bench) -> Result<()> {
                 faulty.len().to_string(),
                 edits_of_repair(&report).map_or("-".to_owned(), |edits| edits.to_string()),
                 target(seconds(measured.wall), measured.wall.as_secs() < 5),
+                seconds(measured.cpu),
             ]);
         }
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use joinwise_engine::Survey;
 use joinwise_formats::ReadOptions;
-use joinwise_model::{Explanation, Finding, Kind, Model, Report, Severity, Verdict};
+use joinwise_model::{Explanation, Finding, Kind, Model, Notion, Report, Severity, Verdict};
 use joinwise_net::{Answer, Budget, Goal, Limit, Method, Properties};
 
 use crate::check::{Strategy, blame_collaboration, check};
@@ -109,7 +109,9 @@ impl Explainer<'_> {
                 self.explanation.graph = diagnosis.graph;
                 return diagnosis.findings;
             }
-            Err(Declined::Language) => {}
+            Err(Declined::Limit(limit)) => self.leave_open("faulty joins", Some(limit)),
+            // Few processes and activities have instances, so their authors expect none.
+            Err(_) if self.model.notion != Notion::Graph => {}
             Err(reason) => self
                 .explanation
                 .undecided

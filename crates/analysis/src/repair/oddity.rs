@@ -31,7 +31,15 @@ pub(super) fn of(step: &Step, wiring: &Wiring<'_>) -> u32 {
         Step::SetWeight { .. } | Step::MoveAfter { .. } => 0,
         Step::SplitPlace { side, .. } => 3 + at_split(side),
         Step::MergePlaces { .. } | Step::AddTimeout(_) => 3,
-        Step::ChangeBlock { .. } | Step::AddMessage { .. } => 4,
+        Step::ChangeBlock { .. } => 4,
+        // A second sender on the path of the first sends the message whatever is decided.
+        Step::AddMessage { like, from, .. } => {
+            let sender = wiring.end(like, Side::Split);
+            match wiring.leads(from, sender) || wiring.leads(sender, from) {
+                true => REWIRING + 1,
+                false => 4,
+            }
+        }
         Step::RemoveLink(_) => REWIRING,
         Step::AddLink { from, to } => closes_loop(from, to).max(REWIRING),
         Step::MoveLink { link, side, node } => {

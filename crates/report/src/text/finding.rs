@@ -1,12 +1,14 @@
 //! One finding: its sentence, the source lines, the run that leads there, and what to do.
 
 use annotate_snippets::{Group, Level, Renderer};
-use joinwise_model::{Finding, Report, Severity};
+use joinwise_model::{Finding, Kind, Report, Severity};
 
 use super::excerpt::{self, Mark};
 use super::{WIDTH, bullet, printable, run};
 
 const MENTIONS_SHOWN: usize = 4;
+/// Clues are the least that a report has to say, and generated names can make them the longest.
+const LONGEST_CLUES: usize = 3 * WIDTH;
 /// The gutter and the label before a note's text.
 const NOTE_INDENT: usize = 14;
 
@@ -48,12 +50,7 @@ pub(super) fn finding(report: &Report, finding: &Finding) -> String {
             .collect::<Vec<_>>()
             .join("\n")
     };
-    group = group.elements(
-        finding
-            .details
-            .iter()
-            .map(|detail| Level::NOTE.message(wrapped(detail))),
-    );
+    group = group.elements(details(finding).map(|detail| Level::NOTE.message(wrapped(detail))));
     group = group.elements(
         finding
             .help
@@ -61,4 +58,18 @@ pub(super) fn finding(report: &Report, finding: &Finding) -> String {
             .map(|help| Level::HELP.message(wrapped(help))),
     );
     Renderer::styled().term_width(WIDTH).render(&[group])
+}
+
+fn details(finding: &Finding) -> impl Iterator<Item = &str> {
+    let mut length = 0;
+    let fits = |detail: &&String| {
+        length += detail.len();
+        finding.kind != Kind::Structure || length <= LONGEST_CLUES
+    };
+    let (shown, hidden) =
+        (finding.details).split_at(finding.details.iter().take_while(fits).count());
+    let pointer = hidden
+        .first()
+        .map(|_| "--format json or html has every clue");
+    shown.iter().map(String::as_str).chain(pointer)
 }

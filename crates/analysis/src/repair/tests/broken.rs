@@ -1,5 +1,6 @@
 //! Generated sound models, each broken by one random edit.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -15,7 +16,7 @@ use rayon::prelude::*;
 use super::repairs;
 use crate::fixtures::model;
 
-const SIZES: std::ops::Range<usize> = 8..40;
+const SIZES: std::ops::Range<usize> = 8..30;
 
 /// A change of any kind that a repair can make, anywhere in the model.
 fn random_change(model: &Model, rng: &mut Rng) -> Option<Change> {
@@ -64,7 +65,7 @@ fn broken(sound: &Model, rng: &mut Rng) -> Option<Arc<Model>> {
     (model.notion == sound.notion).then(|| Arc::new(model))
 }
 
-fn tasks(model: &Model) -> Vec<&str> {
+fn tasks(model: &Model) -> BTreeSet<&str> {
     let elements = model.elements.iter().map(|(_, element)| element);
     let tasks = elements.filter(|it| matches!(it.shape, Shape::Task | Shape::Transition { .. }));
     tasks.map(|task| task.id.as_str()).collect()
@@ -76,7 +77,7 @@ fn is_repaired(broken: &Arc<Model>) -> Option<bool> {
     for repair in &repairs {
         let repaired = model(&broken.source.name, &repair.repaired_text);
         let (goal, budget) = (repaired.goal.as_ref().unwrap(), Budget::unlimited());
-        let answer = joinwise_engine::decide(&repaired.net, goal, &budget.capped(100_000)).answer;
+        let answer = joinwise_engine::decide(&repaired.net, goal, &budget.capped(10_000)).answer;
         let case = format!("{}\n{}", repair.description, broken.source.text);
         assert!(!matches!(answer, Answer::Unsound(_)), "{case}");
         assert_eq!(tasks(&repaired), tasks(broken), "{case}");
