@@ -1,6 +1,6 @@
 //! `check --bounded`.
 
-use crate::support::joinwise;
+use crate::support::{joinwise, report_on};
 
 /// The verdict, and the kind and message of the first finding.
 fn bounded(steps: u32, file: &str) -> [String; 3] {
@@ -27,14 +27,14 @@ fn it_finds_each_kind_of_fault_with_or_without_a_finite_space() {
         ("pnml/improper-completion.pnml", "improper_completion"),
         ("pnml/unbounded.pnml", "improper_completion"),
         ("tests/reported/xor_into_and.bpmn", "deadlock"),
-        (
-            "tests/reported/two_tokens_one_input.bpmn",
-            "lack_of_synchronization",
-        ),
         ("xrl/unsound/detached_in_loop.xrl", "deadlock"),
     ] {
         assert_eq!(bounded(20, file)[..2], ["unsound", kind], "{file}");
     }
+    let fork_into_merge = "digraph { s [kind=start]; e [kind=end]; f [kind=and]; m [kind=xor];
+        s -> f -> {a b} -> m -> c -> e }";
+    let report = report_on("check --bounded 20", "a.dot", fork_into_merge);
+    assert_eq!(report["findings"][0]["kind"], "lack_of_synchronization");
 }
 
 #[test]

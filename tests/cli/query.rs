@@ -117,6 +117,8 @@ fn the_cash_machine_breaks_its_second_property_through_the_alarm() {
     let reports = outcome.reports();
     let holds: Vec<_> = reports.iter().map(|report| &report["holds"]).collect();
     assert_eq!(json!(holds), json!([true, false, true, true, true]));
-    let run = ["inserted", "contact", "pin", "entry", "alarm", "finished"];
+    let run = [
+        "inserted", "contact", "pin", "entry", "alarm", "merge", "finished",
+    ];
     assert_eq!((outcome.code, &reports[1]["trace"]), (1, &json!(run)));
 }
