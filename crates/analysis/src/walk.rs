@@ -12,6 +12,9 @@ pub struct Walk<'a> {
     candidates: Vec<TransitionId>,
     is_candidate: FixedBitSet,
     rng: Rng,
+    /// The last step, if the next is to follow its tokens where it can.
+    followed: Option<TransitionId>,
+    is_focused: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -25,7 +28,23 @@ impl<'a> Walk<'a> {
             candidates,
             is_candidate,
             rng: Rng::with_seed(seed),
+            followed: None,
+            is_focused: false,
         }
+    }
+
+    /// Stays with one branch for as long as it can, so that it comes round a loop while the other
+    /// branches stand still.
+    pub fn focused(mut self) -> Self {
+        self.is_focused = true;
+        self
+    }
+
+    fn follower(&mut self) -> Option<TransitionId> {
+        let outputs = self.net[self.followed?].outputs.iter();
+        let takers = outputs.flat_map(|&(place, _)| self.net.consumers(place));
+        let enabled = takers.filter(|&&step| self.net.is_enabled(&self.marking, step));
+        self.rng.choice(enabled.copied().collect::<Vec<_>>())
     }
 
     fn reconsider(&mut self, steps: &[TransitionId]) {
@@ -49,7 +68,11 @@ impl Iterator for Walk<'_> {
 
     fn next(&mut self) -> Option<TransitionId> {
         let net = self.net;
+        let follower = self.follower();
         let step = loop {
+            if let Some(step) = follower {
+                break step;
+            }
             let index = self.rng.choice(0..self.candidates.len())?;
             if net.is_enabled(&self.marking, self.candidates[index]) {
                 break self.candidates[index];
@@ -58,6 +81,7 @@ impl Iterator for Walk<'_> {
                 .remove(self.candidates.swap_remove(index).index());
         };
         net.fire(&mut self.marking, step).ok()?;
+        self.followed = self.is_focused.then_some(step);
         let arcs = &net[step];
         for &(place, _) in &arcs.outputs {
             self.reconsider(net.consumers(place));

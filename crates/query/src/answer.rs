@@ -60,7 +60,7 @@ pub fn answer(mut model: Model, queries: &[Query], options: Options, budget: &Bu
         Err(error) => return error.into_report(&model.source.name),
     };
     let mut report = Report::on(&model, Verdict::Sound);
-    let mut shortcuts = Shortcuts::new(&model, budget);
+    let mut shortcuts = Shortcuts::new(&model, options.fair, budget);
     for query in resolved {
         let outcome = budget.check().and_then(|()| {
             let shortcut = (!options.no_reduce).then(|| shortcuts.answer(&query));
@@ -108,7 +108,7 @@ fn search(
         Body::Ctl(formula) => match reach::check(&observed, formula, options, budget)? {
             Some(outcome) => outcome,
             None if repeats.is_empty() => ctl::check(&observed, formula, options.fair, budget)?,
-            None => ctl::runs::check(&observed, formula, budget)?.ok_or_else(unsettled)?,
+            None => ctl::runs::check(&observed, formula, true, budget)?.ok_or_else(unsettled)?,
         },
     };
     let steps = outcome.witness.as_ref().map_or(&[][..], |it| &it.run.steps);

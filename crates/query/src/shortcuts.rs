@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use joinwise_analysis::joins::{CompletingRuns, Declined, Demand};
 use joinwise_model::{ElementId, Model};
-use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Run};
+use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Net, PlaceId, Run};
 
 use crate::answer::Outcome;
 use crate::formula::{Body, Formula, Paths, Rule};
@@ -15,15 +15,17 @@ const LADDER_STATES: u64 = 100_000;
 
 pub(crate) struct Shortcuts<'a> {
     model: &'a Model,
+    is_fair: bool,
     budget: &'a Budget,
     instances: Option<Option<CompletingRuns<'a>>>,
     completion: OnceCell<Decision>,
 }
 
 impl<'a> Shortcuts<'a> {
-    pub fn new(model: &'a Model, budget: &'a Budget) -> Self {
+    pub fn new(model: &'a Model, is_fair: bool, budget: &'a Budget) -> Self {
         Self {
             model,
+            is_fair,
             budget,
             instances: None,
             completion: OnceCell::new(),
@@ -51,18 +53,24 @@ impl<'a> Shortcuts<'a> {
         })
     }
 
-    /// `AG EF final` and `AG !deadlock` follow from soundness, and a deadlock refutes both.
+    /// `AG EF final` and `AG !deadlock` follow from soundness, and a deadlock refutes both. So it is
+    /// with `AF final`, if a complete case takes no step and no run that counts goes round for ever.
     fn by_soundness(&self, formula: &Formula) -> Option<Outcome> {
+        let (net, goal) = (&self.model.net, self.model.goal.as_ref().ok()?);
         let can_complete = Formula::Finally(Paths::Some, Box::new(Formula::Final));
-        let Formula::Globally(Paths::All, kept) = formula else {
-            return None;
+        let follows = match formula {
+            Formula::Globally(Paths::All, kept) => {
+                **kept == can_complete || **kept == Formula::Deadlock.negated()
+            }
+            Formula::Finally(Paths::All, target) if **target == Formula::Final => {
+                ends_at_rest(net, |place| goal.may_rest_in(place))
+                    && (self.is_fair || has_only_finite_runs(net))
+            }
+            _ => false,
         };
-        if (**kept != can_complete && **kept != Formula::Deadlock.negated())
-            || self.model.rounds.is_some()
-        {
+        if !follows || self.model.rounds.is_some() {
             return None;
         }
-        let goal = self.model.goal.as_ref().ok()?;
         let decision = self.completion.get_or_init(|| {
             let goal = Goal {
                 must_fire: Vec::new(),
@@ -80,6 +88,33 @@ impl<'a> Shortcuts<'a> {
             ..Outcome::refuted_by(deadlock, decision.method)
         })
     }
+}
+
+/// Every transition needs a token that may not rest, so a final marking enables none.
+pub(crate) fn ends_at_rest(net: &Net, may_rest: impl Fn(PlaceId) -> bool) -> bool {
+    let needs_work = |step| net[step].needs().any(|(place, _)| !may_rest(place));
+    net.transitions().all(needs_work)
+}
+
+/// True if each transition takes from a place that only finitely many steps fill.
+fn has_only_finite_runs(net: &Net) -> bool {
+    let mut producers: Vec<_> = net.places().map(|it| net.producers(it).len()).collect();
+    let mut finite: Vec<_> = net
+        .places()
+        .filter(|it| producers[it.index()] == 0)
+        .collect();
+    let mut ends = vec![false; net.transition_count()];
+    while let Some(place) = finite.pop() {
+        for &step in net.consumers(place) {
+            if !std::mem::replace(&mut ends[step.index()], true) {
+                for &(output, _) in &net[step].outputs {
+                    producers[output.index()] -= 1;
+                    finite.extend((producers[output.index()] == 0).then_some(output));
+                }
+            }
+        }
+    }
+    ends.into_iter().all(|ends| ends)
 }
 
 fn breaking_run(

@@ -33,7 +33,7 @@ pub(crate) fn check(
     if let Some(outcome) = judge(prefix(FIRST_LOOK_STATES)?)? {
         return Ok(outcome);
     }
-    if let Some(outcome) = runs::check(observed, formula, budget)? {
+    if let Some(outcome) = runs::check(observed, formula, is_fair, budget)? {
         return Ok(outcome);
     }
     match StateSpace::build(net, starts, budget) {

@@ -1,61 +1,68 @@
 //! Formulas that one seeded random run settles, however large the space around it.
 //!
 //! The run's states are labelled from its end to its start. Each may have successors off the run,
-//! so a label can be unknown. Where the run ends with nothing enabled, the future is known in full.
+//! so a label can be unknown. Where the run ends with nothing enabled, the future is known in full,
+//! and where it comes back to a state, it can go round for ever.
 
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashMap};
 use joinwise_analysis::Walk;
 use joinwise_model::Witness;
-use joinwise_net::{Budget, Limit, Marking, Method, Run, TransitionId};
+use joinwise_net::{Budget, Limit, Marking, Method, Run, replay};
 
 use super::normal::{Node, Normal};
 use crate::answer::Outcome;
 use crate::formula::Formula;
 use crate::observed::{Observed, Sight};
 
-const RUNS: u64 = 16;
-/// Steps times nodes, for all runs together. Past it only a run's last state is looked at.
-const EFFORT: usize = 30_000_000;
+const RUNS: u64 = 24;
+/// Steps times nodes, for the first run; later ones get ever less. Past it only the run's last state is looked at.
+const EFFORT: usize = 20_000_000;
 
 #[derive(Clone, Copy)]
 struct Known {
     value: bool,
-    /// How many steps of the run it takes to show that.
+    /// How many steps of the run it takes to show that. More than it has, if it must go round.
     steps: usize,
 }
 
 type Label = Option<Known>;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Open,
+    Stuck,
+    /// The last state is the one after this many steps.
+    Returns(usize),
+}
+
+struct Sample {
+    run: Run,
+    /// For each state that was looked at and each node, whether it is a proposition that holds.
+    seen: Vec<Option<Vec<bool>>>,
+    ending: Ending,
+}
+
+/// A cycle may have an exit, so if `is_fair` it shows nothing.
 pub(crate) fn check(
     observed: &Observed<'_>,
     formula: &Formula,
+    is_fair: bool,
     budget: &Budget,
 ) -> Result<Option<Outcome>, Limit> {
-    let (net, normal) = (&observed.net, Normal::of(formula));
-    let nodes = net.place_count() + net.transition_count();
-    let mut looks_left = EFFORT / (nodes + normal.0.len());
+    let normal = Normal::of(formula);
     for (seed, start) in (0..RUNS).zip((0..observed.starts.len()).cycle()) {
-        let mut walk = Walk::new(net, observed.starts[start].clone(), seed);
-        let (mut steps, mut seen) = (Vec::<TransitionId>::new(), Vec::new());
-        while steps.len() < 4 * nodes {
-            budget.check()?;
-            let look = (looks_left > 0).then(|| propositions(observed, &normal, &walk.marking));
-            looks_left = looks_left.saturating_sub(1);
-            let Some(step) = walk.next() else { break };
-            steps.push(step);
-            seen.push(look);
-        }
-        // The walk may have ended in an overflow, which leaves its marking of no use.
-        let Ok(end) = joinwise_net::replay::steps(net, &observed.starts[start], &steps) else {
+        let seeks_cycle = !is_fair && seed % 3 == 2;
+        let Some(sample) = Sample::of(observed, &normal, (start, seed), seeks_cycle, budget)?
+        else {
             continue;
         };
-        seen.push(Some(propositions(observed, &normal, &end)));
-        let whole = label_run(&normal, &seen, (net, &end).is_stuck(), budget)?;
         // A formula must hold in every start, which a run from one of them does not show.
-        if let Some(known) = whole.filter(|known| !known.value || observed.starts.len() == 1) {
-            steps.truncate(known.steps);
-            let (run, cycle) = (Run { start, steps }, Vec::new());
+        let settles = |known: &Known| !known.value || observed.starts.len() == 1;
+        if let Some(known) = sample.label(&normal, budget)?.filter(settles) {
             return Ok(Some(Outcome {
-                witness: Some(observed.lift(Witness { run, cycle })),
+                witness: Some(observed.lift(sample.into_witness(known.steps))),
                 ..Outcome::new(known.value, Method::RandomRuns)
             }));
         }
@@ -63,55 +70,128 @@ pub(crate) fn check(
     Ok(None)
 }
 
-/// By node, whether it is a proposition that holds.
-fn propositions(observed: &Observed<'_>, normal: &Normal<'_>, marking: &Marking) -> Vec<bool> {
-    let holds = |node: &Node<'_>| match node {
-        Node::Proposition(formula) => observed.holds(formula, (&observed.net, marking)),
-        _ => false,
-    };
-    normal.0.iter().map(holds).collect()
-}
-
-/// The label of the whole formula in the run's first state.
-fn label_run(
-    normal: &Normal<'_>,
-    seen: &[Option<Vec<bool>>],
-    ends_stuck: bool,
-    budget: &Budget,
-) -> Result<Label, Limit> {
-    let (mut here, mut next): (Vec<Label>, Vec<Label>) = (Vec::new(), vec![None; normal.0.len()]);
-    for (steps, look) in seen.iter().enumerate().rev() {
-        budget.check()?;
-        let known = |value| Some(Known { value, steps });
-        let is_stuck = ends_stuck && steps + 1 == seen.len();
-        // Another step might lead to what this one does not.
-        let ahead = |node: usize| next[node].filter(|known| known.value);
-        for (index, node) in normal.0.iter().enumerate() {
-            let label = match *node {
-                Node::Proposition(_) => look.as_ref().and_then(|values| known(values[index])),
-                Node::Not(inner) => not(here[inner]),
-                Node::Any(ref parts) => {
-                    (parts.iter()).fold(known(false), |any, &it| or(any, here[it]))
-                }
-                Node::ExistsNext(last)
-                | Node::ExistsUntil(_, last)
-                | Node::ExistsGlobally(last)
-                    if is_stuck =>
-                {
-                    here[last]
-                }
-                Node::ExistsNext(inner) => ahead(inner),
-                Node::ExistsUntil(meanwhile, target) => {
-                    let meanwhile = meanwhile.map_or(known(true), |node| here[node]);
-                    or(here[target], and(meanwhile, ahead(index)))
-                }
-                Node::ExistsGlobally(inner) => and(here[inner], ahead(index)),
-            };
-            here.push(label);
+impl Sample {
+    /// `None` if a count overflows.
+    fn of(
+        observed: &Observed<'_>,
+        normal: &Normal<'_>,
+        (start, seed): (usize, u64),
+        seeks_cycle: bool,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
+        let (net, first) = (&observed.net, &observed.starts[start]);
+        let nodes = net.place_count() + net.transition_count();
+        let looks = EFFORT / (seed as usize + 1) / (nodes + normal.0.len());
+        let look = |marking: &Marking| {
+            let holds = |node: &Node<'_>| matches!(node, Node::Proposition(it) if observed.holds(it, (net, marking)));
+            normal.0.iter().map(holds).collect()
+        };
+        let mut walk = Walk::new(net, first.clone(), seed);
+        if seeks_cycle {
+            walk = walk.focused();
         }
-        next = std::mem::take(&mut here);
+        let (mut steps, mut seen) = (Vec::new(), Vec::new());
+        let (hasher, mut visits, mut ending) =
+            (DefaultHashBuilder::default(), HashMap::new(), Ending::Open);
+        while steps.len() < 4 * nodes {
+            budget.check()?;
+            let is_looking = steps.len() < looks;
+            if is_looking
+                && seeks_cycle
+                && let Some(earlier) = visits.insert(hasher.hash_one(&walk.marking), steps.len())
+                && replay::steps(net, first, &steps[..earlier]).as_ref() == Ok(&walk.marking)
+            {
+                ending = Ending::Returns(earlier);
+                break;
+            }
+            let before = is_looking.then(|| look(&walk.marking));
+            let Some(step) = walk.next() else { break };
+            steps.push(step);
+            seen.push(before);
+        }
+        if replay::steps(net, first, &steps).as_ref() != Ok(&walk.marking) {
+            return Ok(None);
+        }
+        seen.push(Some(look(&walk.marking)));
+        if (net, &walk.marking).is_stuck() {
+            ending = Ending::Stuck;
+        }
+        let run = Run { start, steps };
+        Ok(Some(Self { run, seen, ending }))
     }
-    Ok(next.pop().flatten())
+
+    /// The label of the whole formula in the run's first state.
+    fn label(&self, normal: &Normal<'_>, budget: &Budget) -> Result<Label, Limit> {
+        let last = self.run.steps.len();
+        let mut labels: Vec<Vec<Label>> = Vec::new();
+        for (index, node) in normal.0.iter().enumerate() {
+            budget.check()?;
+            let mut own = vec![None; last + 1];
+            let mut passes = 1;
+            if let Ending::Returns(_) = self.ending {
+                // The first pass settles where the cycle begins, and the second its other states.
+                let (value, steps) = (true, last + 1);
+                own[last] =
+                    matches!(node, Node::ExistsGlobally(_)).then_some(Known { value, steps });
+                passes = 2;
+            }
+            for _ in 0..passes {
+                for at in (0..last + 2 - passes).rev() {
+                    own[at] = self.label_at(at, (index, node), &labels, &own);
+                }
+                if let Ending::Returns(first) = self.ending {
+                    own[last] = own[first].map(|it| Known {
+                        steps: last + 1,
+                        ..it
+                    });
+                }
+            }
+            labels.push(own);
+        }
+        Ok(labels.last().and_then(|whole| whole[0]))
+    }
+
+    fn label_at(
+        &self,
+        at: usize,
+        (index, node): (usize, &Node<'_>),
+        labels: &[Vec<Label>],
+        own: &[Label],
+    ) -> Label {
+        let known = |value| Some(Known { value, steps: at });
+        let here = |node: usize| labels[node][at];
+        // Another step might lead to what this one does not.
+        let ahead = |labels: &[Label]| labels.get(at + 1)?.filter(|known| known.value);
+        let is_stuck = self.ending == Ending::Stuck && at == self.run.steps.len();
+        match *node {
+            Node::Proposition(_) => known(self.seen[at].as_ref()?[index]),
+            Node::Not(inner) => not(here(inner)),
+            Node::Any(ref parts) => parts.iter().map(|&it| here(it)).fold(known(false), or),
+            Node::ExistsNext(it) | Node::ExistsUntil(_, it) | Node::ExistsGlobally(it)
+                if is_stuck =>
+            {
+                here(it)
+            }
+            Node::ExistsNext(inner) => ahead(&labels[inner]),
+            Node::ExistsUntil(meanwhile, target) => or(
+                here(target),
+                and(meanwhile.map_or(known(true), here), ahead(own)),
+            ),
+            Node::ExistsGlobally(inner) => and(here(inner), ahead(own)),
+        }
+    }
+
+    fn into_witness(self, steps: usize) -> Witness {
+        let Self {
+            mut run, ending, ..
+        } = self;
+        let cycle = match ending {
+            Ending::Returns(first) if steps > run.steps.len() => run.steps.split_off(first),
+            _ => Vec::new(),
+        };
+        run.steps.truncate(steps);
+        Witness { run, cycle }
+    }
 }
 
 fn not(label: Label) -> Label {

@@ -14,6 +14,7 @@ use joinwise_net::{
 use super::cubes::{self, Cube};
 use crate::formula::Formula;
 use crate::observed::Observed;
+use crate::shortcuts::ends_at_rest;
 
 /// A run to a marking that is sought, unless there is none. `None` if the ladder's answer settles
 /// nothing, as when the model is unsound by itself.
@@ -37,12 +38,7 @@ fn with_alarms(observed: &Observed<'_>, own_goal: &Goal, cubes: Vec<Cube>) -> (N
     let own_places = observed.model.net.place_count();
     let is_monitor = |place: PlaceId| place.index() >= own_places;
     let may_rest = |place: PlaceId| is_monitor(place) || own_goal.may_rest_in(place);
-    let needs_work = |step| {
-        observed.net[step]
-            .needs()
-            .any(|(place, _)| !may_rest(place))
-    };
-    let ends_at_rest = observed.net.transitions().all(needs_work);
+    let ends_at_rest = ends_at_rest(&observed.net, may_rest);
 
     let mut builder = observed.net.to_builder();
     let armed = builder.place();

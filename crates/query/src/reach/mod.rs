@@ -67,7 +67,7 @@ pub(crate) fn never(
         settled => return settled,
     };
     let invariant = Formula::Globally(Paths::All, Box::new(sought.clone().negated()));
-    let by_a_run = ctl::runs::check(observed, &invariant, budget)?;
+    let by_a_run = ctl::runs::check(observed, &invariant, true, budget)?;
     let by_the_ladder = || {
         let (run, decision) = alarms::search(observed, sought, &nearby)?;
         Some(outcome(run, decision.method, decision.states))

@@ -96,3 +96,30 @@ fn a_wide_model_is_answered_without_its_state_space() {
         assert_eq!(ask(&model, formula).holds, Some(holds), "{formula}");
     }
 }
+
+#[test]
+fn whether_a_wide_model_must_end_needs_no_state_space() {
+    for (way_back, fair, holds) in [
+        (false, false, true),
+        (true, false, false),
+        (true, true, true),
+    ] {
+        let branch = |n| {
+            let back = if way_back { "m" } else { "v" };
+            format!(
+                "m{n} [kind=xor]; x{n} [kind=xor]; v{n} [kind=xor];
+                 f -> m{n} -> t{n} -> x{n} -> u{n} -> v{n} -> j; x{n} -> again{n} -> {back}{n};"
+            )
+        };
+        let branches: String = (0..40).map(branch).collect();
+        let ends = "s [kind=start]; e [kind=end]; f [kind=and]; j [kind=and]; s -> f; j -> e;";
+        let model = model("wide.dot", &format!("digraph {{ {ends} {branches} }}"));
+        let no_reduce = false;
+        let answer = ask_with(&model, "AF final", Options { fair, no_reduce });
+        assert_eq!(answer.holds, Some(holds));
+        assert_eq!(
+            answer.witness.is_some_and(|it| !it.cycle.is_empty()),
+            !holds
+        );
+    }
+}

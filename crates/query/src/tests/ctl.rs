@@ -327,11 +327,13 @@ fn what_a_part_of_the_space_settles_is_so() {
 
 #[test]
 fn what_a_single_run_settles_is_so() {
-    let mut settled = [0, 0];
-    generated(3_000, |kripke, formula, _, case| {
+    let (mut settled, mut cycles) = ([0, 0], 0);
+    generated(4_000, |kripke, formula, options, case| {
         let resolved = Names::of(kripke.model).resolve(kripke.query).unwrap();
         let observed = Observed::new(kripke.model, &resolved.meanings);
-        if let Some(outcome) = ctl::runs::check(&observed, formula, &Budget::unlimited()).unwrap() {
+        if let Some(outcome) =
+            ctl::runs::check(&observed, formula, options.fair, &Budget::unlimited()).unwrap()
+        {
             assert_eq!(outcome.holds, kripke.holds(formula), "{case}");
             let witness = outcome.witness.unwrap();
             assert!(
@@ -339,7 +341,11 @@ fn what_a_single_run_settles_is_so() {
                 "{case}"
             );
             settled[usize::from(outcome.holds)] += usize::from(!witness.run.steps.is_empty());
+            cycles += usize::from(!witness.cycle.is_empty());
         }
     });
-    assert!(settled.iter().all(|&count| count > 100), "{settled:?}");
+    assert!(
+        settled.iter().all(|&count| count > 100) && cycles > 5,
+        "{settled:?} {cycles}"
+    );
 }
