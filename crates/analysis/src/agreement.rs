@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use joinwise_formats::{ReadOptions, read};
 use joinwise_model::{Report, Verdict};
-use joinwise_net::Budget;
+use joinwise_net::{Budget, Method};
 use joinwise_testkit::blocks::{self, Nesting};
 use joinwise_testkit::charts::{self, Chart, Pattern};
 use joinwise_testkit::collaborations::Collaboration;
@@ -104,5 +104,25 @@ fn huge_state_spaces_are_decided_within_few_states() {
             _ => false,
         };
         assert!(is_right, "{}: {:?}", giant.name, report.findings);
+    }
+}
+
+/// Their rules remove sequences, closed blocks and the overlap from loop-free graphs.
+#[test]
+fn the_reductions_subsume_those_of_sadiq_and_orlowska() {
+    use Pattern::{Choice, Overlap, Parallel, Sequence};
+    for seed in cases(30) {
+        let chart = Chart::nested(
+            seed,
+            150,
+            &[Sequence, Choice, Parallel, Overlap],
+            Nesting::Bushy,
+        );
+        let report = checked("a.dot", &chart.to_graph(), Strategy::Ladder, 0).unwrap();
+        assert_eq!(
+            (report.verdict, report.method),
+            (Verdict::Sound, Some(Method::Reduction)),
+            "seed {seed}"
+        );
     }
 }

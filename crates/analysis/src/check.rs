@@ -95,6 +95,7 @@ fn decide(
             Ok(()) => {
                 report.verdict = Verdict::Unsound;
                 describe(model, goal, &fault, budget, report);
+                probes::add_assumptions_of_witnesses(model, report);
                 blame_collaboration(model, options, report);
             }
             Err(error) => {

@@ -30,6 +30,8 @@ pub struct Element {
     pub repetition: Option<Repetition>,
     /// The pool, subprocess or block around it.
     pub parent: Option<ElementId>,
+    /// A labelled neighbour to name it by, where it has no label and a tool made up its id.
+    pub landmark: Option<ElementId>,
     /// The whole of its text.
     pub span: Span,
     /// The part that a message underlines, such as its start tag.
@@ -48,6 +50,7 @@ impl Element {
             routing: None,
             repetition: None,
             parent: None,
+            landmark: None,
             span,
             head: span,
             geometry: Geometry::default(),
@@ -61,6 +64,13 @@ impl Element {
             .as_deref()
             .filter(|label| !label.trim().is_empty());
         label.unwrap_or(&self.id)
+    }
+
+    /// It has no label, and an id such as `Gateway_06tqqfq`, which its author has never seen.
+    pub fn is_nameless(&self) -> bool {
+        let is_generated =
+            self.id.len() >= 12 && self.id.contains(|sign: char| sign.is_ascii_digit());
+        self.label.is_none() && (self.is_anonymous || is_generated)
     }
 
     pub fn link(&self) -> Option<&Link> {
@@ -233,6 +243,30 @@ impl Elements {
     pub fn links(&self) -> impl Iterator<Item = (ElementId, &Link)> {
         self.iter()
             .filter_map(|(id, element)| Some((id, element.link()?)))
+    }
+
+    /// Gives each nameless node a labelled one to go by: its activity, the one before it, or for a
+    /// start event the one after it.
+    pub fn add_landmarks(&mut self) {
+        for index in 0..self.len() {
+            let pairs = match self.0[index].shape {
+                Shape::Boundary { host, .. } => [Some((ElementId::new(index), host)), None],
+                Shape::Link(Link {
+                    style: LinkStyle::Message | LinkStyle::Association,
+                    ..
+                }) => continue,
+                Shape::Link(Link { from, to, .. }) => {
+                    let is_start = matches!(self[from].shape, Shape::Start(_));
+                    [Some((to, from)), is_start.then_some((from, to))]
+                }
+                _ => continue,
+            };
+            for (node, neighbour) in pairs.into_iter().flatten() {
+                if self[node].is_nameless() && self[neighbour].label.is_some() {
+                    self[node].landmark.get_or_insert(neighbour);
+                }
+            }
+        }
     }
 
     /// Scans the table, so it suits a single look-up.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use joinwise_net::{Marking, PlaceId, Run, Tokens, TransitionId, replay};
 
-use crate::{ElementId, Model, PlaceRole, Shape, StepRole, wording};
+use crate::{ElementId, Language, Model, PlaceRole, Shape, StepRole, wording};
 
 /// A step of a run that means something to a person.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +76,9 @@ impl Model {
     /// The label or id on one line and without quotes, or "wait_all (line 12)".
     pub fn short_name(&self, id: ElementId) -> String {
         let element = &self.elements[id];
-        if element.is_anonymous && element.label.is_none() {
+        let is_drawn = matches!(self.language, Language::Bpmn | Language::Uml);
+        if element.label.is_none() && (element.is_anonymous || (is_drawn && element.is_nameless()))
+        {
             let line = self.source.line_number(element.head.start);
             format!("{} (line {line})", element.noun)
         } else {

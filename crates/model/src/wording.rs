@@ -1,6 +1,6 @@
 //! Phrases that messages share.
 
-use crate::{ElementId, Elements, Source};
+use crate::{ElementId, Elements, Shape, Source};
 
 /// A user's name inside a sentence: on one line, in quotes.
 pub fn quote(name: &str) -> String {
@@ -18,6 +18,13 @@ pub fn describe(elements: &Elements, source: &Source, id: ElementId) -> String {
     if let Some(link) = element.link() {
         let [from, to] = [link.from, link.to].map(|end| quote_element(elements, source, end));
         format!("the {noun} from {from} to {to}")
+    } else if let Some(landmark) = element.landmark {
+        let relation = match element.shape {
+            Shape::Boundary { .. } => "on",
+            Shape::Start(_) => "before",
+            _ => "after",
+        };
+        format!("the {noun} {relation} {}", quote(elements[landmark].name()))
     } else if element.is_anonymous && element.label.is_none() {
         format!(
             "the {noun} on line {}",
@@ -31,7 +38,9 @@ pub fn describe(elements: &Elements, source: &Source, id: ElementId) -> String {
 /// See [`Model::quote`](crate::Model::quote).
 pub fn quote_element(elements: &Elements, source: &Source, id: ElementId) -> String {
     let element = &elements[id];
-    if element.label.is_none() && (element.is_anonymous || element.link().is_some()) {
+    if element.label.is_none()
+        && (element.is_anonymous || element.landmark.is_some() || element.link().is_some())
+    {
         describe(elements, source, id)
     } else {
         quote(element.name())

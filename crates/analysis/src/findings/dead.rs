@@ -93,7 +93,16 @@ pub(super) fn dead(
                 && link.style != LinkStyle::Association
         })
     };
-    if model.elements[first].routing.is_some() && !has_flow(first) {
+    if let Shape::Subprocess {
+        is_event_triggered: true,
+        ..
+    } = model.elements[first].shape
+    {
+        let subprocess = model.quote(first);
+        finding = finding.with_detail(format!(
+            "nothing triggers {subprocess} while its process or subprocess runs"
+        ));
+    } else if model.elements[first].routing.is_some() && !has_flow(first) {
         finding = finding
             .with_detail(format!("no flow leads to {}", model.quote(first)))
             .with_help("connect it, or remove it");
@@ -105,7 +114,7 @@ pub(super) fn dead(
     let mut lost_flows = model
         .remarks
         .iter()
-        .filter(|remark| remark.kind == Kind::IgnoredFlow);
+        .filter(|remark| remark.kind == Kind::IgnoredFlow && !is_about_a_message(model, remark));
     let likely = lost_flows
         .clone()
         .find(|remark| remark.elements().any(|element| dead.contains(&element)));
@@ -113,6 +122,14 @@ pub(super) fn dead(
         Some(lost) => finding.with_detail(format!("a likely cause: {}", lost.message)),
         None => finding,
     }
+}
+
+/// A message flow that is read as one at the border only lets more happen.
+fn is_about_a_message(model: &Model, remark: &Finding) -> bool {
+    let mut links = remark
+        .elements()
+        .filter_map(|element| model.elements[element].link());
+    links.any(|link| link.style == LinkStyle::Message)
 }
 
 fn elements_of(model: &Model, goal: &Goal, groups: &[usize]) -> Vec<ElementId> {
@@ -154,8 +171,12 @@ fn first_obstacle(model: &Model, goal: &Goal, groups: &[usize], fired: &[bool]) 
             .needs()
             .filter(|&(place, _)| !gets_token(place))
             .collect();
-        let is_visible =
-            |&(place, _): &WeightedPlace| model.origins[place].role != PlaceRole::Bookkeeping;
+        let is_visible = |&(place, _): &WeightedPlace| {
+            !matches!(
+                model.origins[place].role,
+                PlaceRole::Bookkeeping | PlaceRole::Running
+            )
+        };
         let needs: Vec<_> = net[step].needs().filter(is_visible).collect();
         let element = model.origins[step].element;
         if starved.is_empty() && needs.len() > 1 && model.elements[element].shape != Shape::Block {

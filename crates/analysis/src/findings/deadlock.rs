@@ -1,5 +1,6 @@
 //! A case that is stuck: names the wait that holds up all the others.
 
+use hashbrown::HashSet;
 use joinwise_model::{
     Connector, ElementId, Finding, Kind, Language, Model, PlaceRole, Shape, StepRole, wording,
 };
@@ -36,13 +37,23 @@ pub(super) fn deadlock(history: &History) -> Finding {
     if let Some(&(place, _)) = wait.missing.first() {
         finding = finding.on(model.origins[place].element, "never comes");
     }
-    let others = (0..waits.len()).filter(|&index| index != root);
-    for index in others.take(OTHER_WAITS_SHOWN) {
-        finding = finding.with_detail(format!("also, {}", wait_clause(history, &waits[index])));
+    // That a block or subprocess waits for what is stuck inside it goes without saying.
+    let parent = |&inner: &ElementId| model.elements[inner].parent;
+    let around: HashSet<ElementId> = waits
+        .iter()
+        .filter_map(|wait| parent(&wait.waiter))
+        .collect::<HashSet<_>>()
+        .into_iter()
+        .flat_map(|nearest| std::iter::successors(Some(nearest), parent))
+        .collect();
+    let is_news = |other: &&Wait| other.waiter != wait.waiter && !around.contains(&other.waiter);
+    let others: Vec<&Wait> = waits.iter().filter(is_news).collect();
+    for other in others.iter().take(OTHER_WAITS_SHOWN) {
+        finding = finding.with_detail(format!("also, {}", wait_clause(history, other)));
     }
-    if let Some(hidden) = waits
+    if let Some(hidden) = others
         .len()
-        .checked_sub(OTHER_WAITS_SHOWN + 1)
+        .checked_sub(OTHER_WAITS_SHOWN)
         .filter(|&hidden| hidden > 0)
     {
         finding = finding.with_detail(format!(
@@ -112,6 +123,10 @@ fn sentence(history: &History, waits: &[Wait], root: usize) -> String {
         format!("whose task {}", model.quote(task))
     });
     let reason = match wait.cause {
+        Cause::Stopped(position) if origin.element == wait.waiter => format!(
+            "but too many have stopped, the last at {}",
+            model.quote(history.element_at(position))
+        ),
         Cause::Stopped(position) => format!(
             "which has stopped at {}",
             model.quote(history.element_at(position))
@@ -141,6 +156,9 @@ fn diversion(history: &History, position: usize, awaited: ElementId, subject: &s
     match origin.role {
         StepRole::Chooses(_) if is_the_sender => "which chose another way".to_owned(),
         StepRole::Chooses(_) => format!("{subject} was skipped at {decider}"),
+        _ if matches!(model.elements[origin.element].shape, Shape::Start(_)) => {
+            format!("but the case started at {decider}")
+        }
         _ if model.language.is_net() => format!("which can no longer come since {decider} fired"),
         _ => format!("{subject} was cut off by {decider}"),
     }
@@ -151,6 +169,9 @@ fn advice(history: &History, wait: &Wait, index: usize) -> Option<String> {
     let awaits_signal = model.origins[wait.missing.first()?.0].role == PlaceRole::Signalled;
     let waiter = model.quote(wait.waiter);
     Some(match (wait.cause, model.language) {
+        (Cause::Stopped(_), _) if model.elements[wait.waiter].noun == "parallel_part_sync" => {
+            "lower `number`, or let enough branches complete on every path".to_owned()
+        }
         (Cause::Stopped(_), _) => {
             "move the `stop` out of the block, or stop in every branch".to_owned()
         }
@@ -160,6 +181,9 @@ fn advice(history: &History, wait: &Wait, index: usize) -> Option<String> {
         (_, Language::Bpmn) if awaits_signal => {
             "send the message on every path, or wait behind an event-based gateway with a timer"
                 .to_owned()
+        }
+        (Cause::Diverted(position), Language::Bpmn) if matches!(model.elements[history.element_at(position)].shape, Shape::Start(_)) => {
+            "start events are alternatives; to begin with several branches, put a parallel gateway after one start event".to_owned()
         }
         (Cause::Diverted(_), _) if is_and_join(model, wait.waiter) => {
             let (_, merge) = join_nouns(model.language);

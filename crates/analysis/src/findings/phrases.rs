@@ -12,6 +12,8 @@ pub(super) fn awaited(model: &Model, place: PlaceId, count: Tokens) -> String {
             format!("a message from {}", model.quote(link.from))
         }
         (_, Shape::Link(link)) => format!("{} from {}", tokens(count), model.quote(link.from)),
+        (PlaceRole::Holds, Shape::Block) if count == 1 => "one more branch".to_owned(),
+        (PlaceRole::Holds, Shape::Block) => format!("{count} more branches"),
         (PlaceRole::Holds, _) => format!("{} in {}", tokens(count), model.quote(origin.element)),
         _ => model.describe(origin.element),
     }

@@ -27,7 +27,7 @@ pub(super) fn unsynchronized(history: &History, place: PlaceId) -> Finding {
         ),
         Some(fork) => format!(
             "the parallel branches from {} meet at {} without being joined",
-            model.quote(fork),
+            model.describe(fork),
             model.describe(merge)
         ),
         None => format!(

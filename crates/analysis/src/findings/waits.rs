@@ -166,7 +166,9 @@ impl CauseSearch<'_> {
         let History { model, steps, .. } = self.history;
         let origin = &model.origins[missing];
         let stop = self.stopped_branches.get(&origin.element).copied();
-        if let Some(position) = stop.filter(|_| origin.role == PlaceRole::Finished) {
+        if let Some(position) =
+            stop.filter(|_| matches!(origin.role, PlaceRole::Finished | PlaceRole::Holds))
+        {
             return Cause::Stopped(position);
         }
         let mut seen = HashSet::<PlaceId>::from([missing]);
@@ -174,12 +176,18 @@ impl CauseSearch<'_> {
         while let Some((place, wanted_by)) = queue.pop_front().filter(|_| self.effort > 0) {
             self.effort -= 1;
             let went_elsewhere = |&taker: &usize| {
-                steps[taker] != wanted_by && !waiting_steps.contains(&steps[taker])
+                // A lock that is taken comes back when its holder goes on.
+                model.origins[place].role != PlaceRole::Bookkeeping
+                    && steps[taker] != wanted_by
+                    && !waiting_steps.contains(&steps[taker])
             };
             if let Some(taker) = self.history.last_taker(place).filter(went_elsewhere) {
                 return Cause::Diverted(taker);
             }
-            for &producer in model.net.producers(place) {
+            let adds = |step: &&TransitionId| {
+                model.net[**step].gives(place) > model.net[**step].takes(place)
+            };
+            for &producer in model.net.producers(place).iter().filter(adds) {
                 if let Some(&wait) = self.wait_at.get(&producer) {
                     return Cause::HeldUp(wait);
                 }

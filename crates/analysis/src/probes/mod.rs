@@ -66,6 +66,23 @@ pub(crate) fn add_remarks(model: &Model, goal: &Goal, budget: &Budget, report: &
     }
 }
 
+/// An unsound model is not probed, but its faults may rest on a step that is only assumed.
+pub(crate) fn add_assumptions_of_witnesses(model: &Model, report: &mut Report) {
+    let witnesses = report
+        .findings
+        .iter()
+        .filter_map(|finding| finding.witness.as_ref());
+    let fired: HashSet<&TransitionId> = witnesses.flat_map(|witness| &witness.run.steps).collect();
+    for probe in &model.probes {
+        if let (Question::CanFire(steps), Remark::Assumption(assumption)) =
+            (&probe.question, &probe.remark)
+            && steps.iter().any(|step| fired.contains(step))
+        {
+            report.assumptions.push(assumption.clone());
+        }
+    }
+}
+
 struct Prober<'a> {
     net: &'a Net,
     goal: &'a Goal,

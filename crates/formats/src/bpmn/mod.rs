@@ -30,6 +30,7 @@ pub(crate) fn read(
 ) -> Result<Model, Refusal> {
     let mut table = table::Table::of(root, source, &options.budget)?;
     geometry::add(root, &mut table);
+    table.elements.add_landmarks();
     let diagram = diagram::Diagram::of(&table, options.per_process);
     let translated = translate::translate(&diagram, &options.budget)?;
     let assumptions = remarks::assumptions(&diagram);

@@ -46,7 +46,8 @@ fn model<'a>(
     index: &Index<'a>,
     budget: &'a Budget,
 ) -> Result<Model, Invalid> {
-    let diagram = wire::wire(activity, index, budget)?;
+    let mut diagram = wire::wire(activity, index, budget)?;
+    diagram.elements.add_landmarks();
     let (net, goal) = translate::translate(&diagram, budget)?;
     let assumptions = assumptions::assumptions(activity, &diagram, index);
     let name = xmi::name(activity.root).or(xmi::id(activity.root));

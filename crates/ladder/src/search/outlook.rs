@@ -12,7 +12,7 @@ use super::problem::Problem;
 use super::rules::Rules;
 
 /// Includes every transition that can fire in some run from `marking`.
-fn may_fire(rules: &Rules, marking: &Marking) -> FixedBitSet {
+pub(super) fn may_fire(rules: &Rules, marking: &Marking) -> FixedBitSet {
     let failing = |transition: TransitionId| {
         let guards = rules[transition].guards.iter();
         guards.filter(|it| !it.admits(marking[it.place])).count()

@@ -11,6 +11,8 @@ pub(super) struct Problem<'a> {
     /// The places that some final marking marks.
     pub resting: FixedBitSet,
     pub needs_boundedness: bool,
+    /// By transition: the groups that it is in, in order.
+    pub groups_of: Vec<Vec<usize>>,
 }
 
 impl<'a> Problem<'a> {
@@ -18,8 +20,15 @@ impl<'a> Problem<'a> {
         let mut resting = FixedBitSet::with_capacity(net.place_count());
         let may_rest = net.places().filter(|&place| goal.may_rest_in(place));
         resting.extend(may_rest.map(|place| place.index()));
+        let mut groups_of = vec![Vec::new(); net.transition_count()];
+        for (group, steps) in goal.must_fire.iter().enumerate() {
+            steps
+                .iter()
+                .for_each(|step| groups_of[step.index()].push(group));
+        }
         Self {
             goal,
+            groups_of,
             rules: Rules::of(net),
             resting,
             needs_boundedness: goal.needs_boundedness(net),

@@ -178,6 +178,8 @@ pub(super) struct Uses {
     pub lowerers: Vec<TransitionId>,
     /// Those of the lowerers that overwrite the count.
     pub setters: Vec<TransitionId>,
+    /// Every transition that changes the count, and how.
+    pub changes: Vec<(TransitionId, Change)>,
 }
 
 /// A whole net, indexed by transition and by place.
@@ -197,6 +199,11 @@ impl Rules {
         for (transition, rule) in net.transitions().zip(&rules) {
             for &guard in &rule.guards {
                 uses[guard.place.index()].guards.push((transition, guard));
+            }
+            for effect in &rule.effects {
+                uses[effect.place.index()]
+                    .changes
+                    .push((transition, effect.change));
             }
             for place in rule.raised() {
                 uses[place.index()].raisers.push(transition);

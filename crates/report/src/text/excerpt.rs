@@ -8,6 +8,8 @@ use super::printable;
 /// Tools save whole models on one line. Of a longer line, only the marked part is shown.
 const LONGEST_WHOLE_LINE: usize = 400;
 const LONGEST_PART: usize = 90;
+/// The renderer cuts a line to the width of the terminal, but never through a mark.
+const LONGEST_MARK: usize = 72;
 const LONGEST_STRETCH: usize = 4 << 20;
 
 pub(super) struct Mark<'a> {
@@ -25,7 +27,8 @@ pub(super) fn excerpt<'a>(source: &'a Source, mut marks: Vec<Mark<'a>>) -> Vec<E
     let line_of = |mark: &Mark| source.line(source.line_number(mark.span.start));
     for mark in &mut marks {
         let line = line_of(mark);
-        let clip = |offset: usize| source.text.floor_char_boundary(offset.min(line.end));
+        let end = line.end.min(mark.span.start + LONGEST_MARK);
+        let clip = |offset: usize| source.text.floor_char_boundary(offset.min(end));
         mark.span = Span::new(clip(mark.span.start), clip(mark.span.end));
     }
     let lines = marks.iter().map(line_of);

@@ -176,6 +176,15 @@ impl Translator<'_> {
             .filter_map(|&it| Some((it, self.diagram.catcher(it)?)))
         {
             let mut strike = self.strike(event, catcher);
+            if let (Catcher::Boundary { .. }, Some(scope)) = (catcher, strike.empties)
+                && !self.encoder.is_thread(scope)
+            {
+                // The host is sure to be running. A throw that tests nothing is easier to reduce.
+                strike
+                    .arcs
+                    .resets
+                    .extend(strike.arcs.inputs.drain(..).map(|arc| arc.0));
+            }
             strike.arcs = strike.arcs.giving(self.places[event].caught);
             if !self.diagram.is_interrupting(event) || self.has_fellow_starts(event, catcher) {
                 let has_fired = Transition::default().inhibited_by(self.flag_of(event, catcher));

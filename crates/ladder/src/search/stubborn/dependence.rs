@@ -15,6 +15,9 @@ pub(super) struct Dependence {
     /// Each overwrites all that it changes, and tests none of that, as a terminate event does. If one
     /// of them follows, it does not matter whether the transition has fired. Sorted.
     pub absorbers: Vec<TransitionId>,
+    /// Each has the same effect, and is needed for no group that it is not in itself. Whatever a run
+    /// does with one of them, it can do with this one. They are no rivals.
+    pub doubles: Vec<TransitionId>,
     /// Firing it may turn an improper marking into a proper one.
     pub can_hide_impropriety: bool,
 }
@@ -23,38 +26,43 @@ impl Dependence {
     /// Also returns the steps spent.
     pub fn of(problem: &Problem, step: TransitionId) -> (Self, usize) {
         let (rules, rule) = (&problem.rules, &problem.rules[step]);
-        let mut rivals = Vec::new();
-        let mut is_known = FixedBitSet::with_capacity(rules.transition_count());
-        let mut work = rule.size() + is_known.len() / 64;
-        let mut add = |others: &[TransitionId], is_rival: &dyn Fn(&Rule) -> bool| {
-            work += others.len();
-            for &other in others {
-                if !is_known.contains(other.index()) && is_rival(&rules[other]) {
-                    is_known.insert(other.index());
-                    rivals.push(other);
-                }
-            }
+        let mut found = FixedBitSet::with_capacity(rules.transition_count());
+        let mut work = found.len() / 64;
+        let mut add = |others: &mut dyn Iterator<Item = &TransitionId>| {
+            found.extend(others.map(|it| it.index()))
         };
         for guard in &rule.guards {
-            add(&rules[guard.place].lowerers, &|_| guard.least > 0);
-            add(&rules[guard.place].raisers, &|_| guard.has_ceiling());
+            let uses = &rules[guard.place];
+            add(&mut uses.lowerers.iter().filter(|_| guard.least > 0));
+            add(&mut uses.raisers.iter().filter(|_| guard.has_ceiling()));
+            work += uses.changes.len();
         }
         for &effect in &rule.effects {
-            let (place, uses) = (effect.place, &rules[effect.place]);
-            let testers: Vec<TransitionId> = uses.guards.iter().map(|it| it.0).collect();
-            add(&testers, &|other| endangers(effect, other.guard_on(place)));
-            let clashes = |other: &Rule| other.effect_on(place) != Some(effect);
-            if matches!(effect.change, Change::Set(_)) {
-                add(&uses.raisers, &clashes);
-                add(&uses.lowerers, &clashes);
-            } else {
-                add(&uses.setters, &|_| true);
+            let uses = &rules[effect.place];
+            add(&mut uses
+                .guards
+                .iter()
+                .filter(|it| endangers(effect, it.1))
+                .map(|it| &it.0));
+            add(&mut uses
+                .changes
+                .iter()
+                .filter(|it| clash(effect.change, it.1))
+                .map(|it| &it.0));
+            if effect.may_lower() && problem.goal.safe.contains(effect.place.index()) {
+                add(&mut uses.raisers.iter());
             }
-            if effect.may_lower() && problem.goal.safe.contains(place.index()) {
-                add(&uses.raisers, &|_| true);
-            }
+            work += uses.guards.len() + uses.changes.len();
         }
+        let mut rivals: Vec<TransitionId> = found.ones().map(TransitionId::new).collect();
         rivals.retain(|&other| other != step && !exclude_each_other(rule, &rules[other]));
+        let is_double = |other: &mut TransitionId| {
+            let groups = &problem.groups_of[step.index()];
+            rules[*other].effects == rule.effects
+                && (problem.groups_of[other.index()].iter())
+                    .all(|group| groups.binary_search(group).is_ok())
+        };
+        let doubles = rivals.extract_if(.., is_double).collect();
         let setters = rule
             .effects
             .iter()
@@ -65,6 +73,7 @@ impl Dependence {
             .filter(|&other| other != step && absorbs(&rules[other], rule));
         let dependence = Self {
             rivals,
+            doubles,
             absorbers: absorbers.collect(),
             can_hide_impropriety: can_hide_impropriety(problem, rule),
         };
@@ -74,6 +83,10 @@ impl Dependence {
 
 fn endangers(effect: Effect, guard: Guard) -> bool {
     (effect.may_lower() && guard.least > 0) || (effect.may_raise() && guard.has_ceiling())
+}
+
+fn clash(one: Change, other: Change) -> bool {
+    one != other && !matches!((one, other), (Change::Add(_), Change::Add(_)))
 }
 
 fn exclude_each_other(one: &Rule, other: &Rule) -> bool {

@@ -13,12 +13,14 @@
 
 mod dependence;
 mod focus;
+mod forget;
 mod sets;
 mod store;
 
 use fixedbitset::FixedBitSet;
 use joinwise_net::{Answer, Fault, Limit, PlaceId, Run, Tokens, TransitionId};
 
+use self::forget::Forgetter;
 use self::sets::Chooser;
 use self::store::Store;
 use super::cursor::Cursor;
@@ -58,6 +60,7 @@ pub(super) struct Stubborn<'a> {
     problem: &'a Problem<'a>,
     cursor: Cursor<'a>,
     chooser: Chooser<'a>,
+    forgetter: Forgetter,
     store: Store,
     /// By state: its own number while its component is open, and then [`CLOSED`].
     status: Vec<u32>,
@@ -85,6 +88,7 @@ impl<'a> Stubborn<'a> {
             problem,
             cursor: Cursor::new(problem),
             chooser: Chooser::new(problem),
+            forgetter: Forgetter::new(problem),
             store: Store::default(),
             status: Vec::new(),
             open: Vec::new(),
@@ -192,6 +196,10 @@ impl<'a> Stubborn<'a> {
     ) -> Result<Option<Fault>, Limit> {
         if let Arrival::Step(_, step) = arrival {
             self.fired.insert(step.index());
+        }
+        for place in self.forgetter.stale_places(self.problem, &mut self.cursor) {
+            self.undo.push((place, self.cursor.marking()[place]));
+            self.cursor.set(place, 0);
         }
         if let Some(known) = self.store.find_or_add(&mut self.cursor, effort.budget())? {
             self.step_back(undo_floor);

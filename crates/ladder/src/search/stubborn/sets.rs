@@ -20,6 +20,8 @@ use crate::search::rules::Rules;
 
 /// A set of this size is taken without a look at others.
 const SMALL: usize = 8;
+/// The dependences of a transition with more arcs are worked out only when a set needs them.
+const WIDE: usize = 32;
 const SEEDS: usize = 4;
 /// The work for one seed, in passes over the net.
 const PASSES: usize = 6;
@@ -132,6 +134,9 @@ impl<'a> Chooser<'a> {
     }
 
     fn has_no_rival(&mut self, step: TransitionId) -> bool {
+        if self.problem.rules[step].size() > WIDE {
+            return false;
+        }
         let dependence = self.dependence(step);
         !dependence.can_hide_impropriety
             && dependence.rivals.len() <= dependence.absorbers.len()
@@ -178,17 +183,24 @@ impl<'a> Chooser<'a> {
             let mut absorbers = self.dependence(set.steps[0]).absorbers.clone();
             let mut rivals = Vec::new();
             let mut can_hide = false;
+            let mut doubles: Vec<TransitionId> = Vec::new();
             for &step in &set.steps {
                 let dependence = self.dependence(step);
                 absorbers.retain(|it| dependence.absorbers.binary_search(it).is_ok());
                 rivals.extend(&dependence.rivals);
+                doubles.extend(&dependence.doubles);
                 can_hide |= dependence.can_hide_impropriety;
             }
             if can_hide {
                 rivals.extend(self.finishers(cursor)?);
             }
             self.withheld.clear();
-            let withheld = set.steps.iter().chain(&set.aborts).chain(&absorbers);
+            let withheld = set
+                .steps
+                .iter()
+                .chain(&set.aborts)
+                .chain(&absorbers)
+                .chain(&doubles);
             self.withheld.extend(withheld.map(|it| it.index()));
             for &abort in &set.aborts {
                 let mut theirs = self.dependence(abort).rivals.clone();
