@@ -6,7 +6,7 @@ use joinwise_formats::ReadOptions;
 use joinwise_model::{Finding, Kind, Language, LinkStyle, Model, Report, Settled, Verdict};
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Net, Properties, replay};
 
-use crate::{findings, probes, rounds};
+use crate::{findings, halting, probes, rounds};
 
 /// How the verdict is reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,6 +77,11 @@ fn decide(
     let budget = &options.budget;
     let decision = match &model.rounds {
         Some(loops) => rounds::decide(&model.net, goal, loops, strategy, budget),
+        None if strategy == Strategy::Ladder
+            && let Some(net) = halting::at_once(model) =>
+        {
+            strategy.decide(&net, goal, budget)
+        }
         None => strategy.decide(&model.net, goal, budget),
     };
     (report.method, report.states) = (Some(decision.method), decision.states);
@@ -113,6 +118,12 @@ fn describe(model: &Model, goal: &Goal, fault: &Fault, budget: &Budget, report: 
     let states = SECOND_LOOK_EFFORT / (model.net.transition_count() as u64).max(1);
     let survey =
         (states > 1).then(|| joinwise_engine::survey(&model.net, goal, &budget.capped(states)));
+    // A loop that gains tokens is the cause of the tokens that are left over.
+    let mut known = survey.iter().flat_map(|survey| &survey.faults);
+    let growth =
+        known.find(|it| matches!((it, fault), (Fault::Unbounded { .. }, Fault::Improper(_))));
+    report.properties.refute(fault);
+    let fault = &growth.unwrap_or(fault).clone();
     match survey.filter(|survey| survey.is_complete) {
         Some(survey) => {
             report.properties = survey.properties;

@@ -11,6 +11,7 @@ mod explore;
 pub mod findings;
 #[cfg(test)]
 mod fixtures;
+mod halting;
 pub mod joins;
 mod probes;
 pub mod repair;

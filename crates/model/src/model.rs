@@ -88,6 +88,7 @@ pub struct Model {
     pub rounds: Option<Rounds>,
     /// A token here ends the case at once. A plain net cannot empty its other places in one step,
     /// so it drains them one by one, which is the same for soundness but not for a formula.
+    /// The draining steps are the net's last.
     pub halt: Option<PlaceId>,
 }
 

@@ -166,6 +166,11 @@ impl NetBuilder {
         self.transitions.len()
     }
 
+    /// Keeps the first `count` transitions.
+    pub fn truncate(&mut self, count: usize) {
+        self.transitions.truncate(count);
+    }
+
     pub fn build(mut self) -> Net {
         let mut neighbours = vec![Neighbours::default(); self.capacities.len()];
         for (index, arcs) in self.transitions.iter_mut().enumerate() {

@@ -7,10 +7,10 @@ mod termination;
 
 use std::cell::OnceCell;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use joinwise_model::{Model, Question, Remark, Report};
 use joinwise_net::{
-    Answer, Budget, Completion, Fault, Goal, Marking, Net, PlaceId, Run, TransitionId,
+    Answer, Budget, Completion, Fault, Goal, Marking, Net, PlaceId, Run, TransitionId, replay,
 };
 
 use crate::walk::Walk;
@@ -35,6 +35,14 @@ pub(crate) fn add_remarks(model: &Model, goal: &Goal, budget: &Budget, report: &
             _ => None,
         });
     let firing = prober.firing(firing_questions.collect());
+    let leftovers = model
+        .probes
+        .iter()
+        .filter_map(|probe| match probe.question {
+            Question::LeftMarked(place) => Some(place),
+            _ => None,
+        });
+    let mut left_marked = prober.leaving_marked(leftovers.collect());
     let every_run_ends = OnceCell::new();
     let every_run_ends =
         || *every_run_ends.get_or_init(|| termination::every_run_ends(&model.net, goal, budget));
@@ -50,7 +58,7 @@ pub(crate) fn add_remarks(model: &Model, goal: &Goal, budget: &Budget, report: &
                 witness.is_some()
             }
             Question::LeftMarked(place) => {
-                witness = prober.leaving_marked(*place);
+                witness = left_marked.remove(place);
                 witness.is_some()
             }
         };
@@ -162,17 +170,27 @@ impl Prober<'_> {
         }
     }
 
-    /// Forbids tokens to rest in `place`: the sound net then gets stuck only by leaving one there.
-    fn leaving_marked(&mut self, place: PlaceId) -> Option<Run> {
-        let mut goal = self.goal_without_groups();
-        let Completion::Resting { places, .. } = &mut goal.completion else {
-            return None;
-        };
-        places.remove(place.index());
-        match self.decide(self.net, &goal)? {
-            Answer::Unsound(Fault::Deadlock(run)) => Some(run),
-            _ => None,
+    /// For those of the `open` places that can be left marked, a run that does so. Tokens are forbidden
+    /// to rest there, so that the sound net gets stuck only by leaving one.
+    fn leaving_marked(&mut self, mut open: Vec<PlaceId>) -> HashMap<PlaceId, Run> {
+        let mut runs = HashMap::new();
+        while !open.is_empty() {
+            let mut goal = self.goal_without_groups();
+            if let Completion::Resting { places, .. } = &mut goal.completion {
+                open.iter().for_each(|place| places.remove(place.index()));
+            }
+            let Some(Answer::Unsound(Fault::Deadlock(run))) = self.decide(self.net, &goal) else {
+                break;
+            };
+            let Ok(end) = replay::run(self.net, &goal, &run) else {
+                break;
+            };
+            runs.extend(
+                open.extract_if(.., |place| end[*place] > 0)
+                    .map(|place| (place, run.clone())),
+            );
         }
+        runs
     }
 
     fn goal_without_groups(&self) -> Goal {

@@ -170,10 +170,14 @@ pub fn path(
     draft: &Draft,
     from: PlaceId,
     target: TransitionId,
-    avoided: PlaceId,
+    avoided: &[PlaceId],
     mut reach: usize,
 ) -> Option<Vec<PlaceId>> {
-    let mut came_from = BTreeMap::from([(from, None), (avoided, None)]);
+    let mut came_from: BTreeMap<_, _> = avoided
+        .iter()
+        .chain([&from])
+        .map(|&it| (it, None))
+        .collect();
     let mut frontier = BinaryHeap::from([Reverse((0, from))]);
     while let Some(Reverse((distance, place))) = frontier.pop() {
         if draft[target].arcs[Take].contains(place) {

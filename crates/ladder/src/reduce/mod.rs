@@ -23,6 +23,9 @@ use rules::{Effort, Rule};
 /// it is what makes the time linear on all others, which are then left partly reduced.
 const FUEL_PER_ARC: u64 = 2_000;
 
+/// A small net gets the work of one this much larger, since that is still little.
+const SPARE_ARCS: u64 = 20_000;
+
 /// What a probe costs, beyond the arcs of its place.
 const PROBE_COST: usize = bound::REACH;
 
@@ -50,7 +53,7 @@ fn reduce_with(
         draft.import(net, transition);
     }
     let mut reducer = Reducer {
-        fuel: FUEL_PER_ARC * (draft.agenda.edits + 1),
+        fuel: FUEL_PER_ARC * (draft.agenda.edits + SPARE_ARCS),
         draft,
         referee,
         places_seen: HashMap::with_capacity(net.place_count()),

@@ -12,6 +12,7 @@ use super::rules::Rules;
 /// other that is on its way there. The order is a reverse postorder, different on each call.
 pub(super) fn upstream_first(rules: &Rules, starts: &[Marking], rng: &mut Rng) -> Vec<u32> {
     enum Visit {
+        Pass(PlaceId),
         Enter(TransitionId),
         Leave(TransitionId),
     }
@@ -24,21 +25,21 @@ pub(super) fn upstream_first(rules: &Rules, starts: &[Marking], rng: &mut Rng) -
         let needing = guards.iter().filter(|(_, guard)| guard.least > 0);
         needing.map(|&(transition, _)| Visit::Enter(transition))
     };
-    let mut stack: Vec<Visit> = starts
-        .iter()
-        .flat_map(Marking::marked)
-        .flat_map(|(place, _)| users(place))
-        .collect();
+    let marked = starts.iter().flat_map(Marking::marked);
+    let mut stack: Vec<Visit> = marked.map(|(place, _)| Visit::Pass(place)).collect();
     while let Some(visit) = stack.pop() {
+        let first = stack.len();
         match visit {
-            Visit::Enter(transition) if !entered.put(transition.index()) => {
-                stack.push(Visit::Leave(transition));
-                let first = stack.len();
-                let raised = rules[transition].raised();
-                stack.extend(raised.filter(|it| !passed.put(it.index())).flat_map(users));
+            Visit::Pass(place) if !passed.put(place.index()) => {
+                stack.extend(users(place));
                 rng.shuffle(&mut stack[first..]);
             }
-            Visit::Enter(_) => {}
+            Visit::Enter(transition) if !entered.put(transition.index()) => {
+                stack.push(Visit::Leave(transition));
+                stack.extend(rules[transition].raised().map(Visit::Pass));
+                rng.shuffle(&mut stack[first + 1..]);
+            }
+            Visit::Pass(_) | Visit::Enter(_) => {}
             Visit::Leave(transition) => {
                 next_rank -= 1;
                 ranks[transition.index()] = next_rank;

@@ -3,8 +3,8 @@
 //!
 //! 1. The place is empty in every start and final marking, is not read, and has no capacity.
 //! 2. It has one consumer, which needs nothing else, and resets the place and others.
-//! 3. Each producer gives only the weight that the consumer takes, and otherwise takes from one place,
-//!    which is empty in every final marking and has no capacity.
+//! 3. Each producer gives only the weight that the consumer takes, and otherwise takes from places
+//!    that are empty in every final marking and have no capacity.
 //! 4. Those inputs and the place are reset by the same transitions, and inhibit the same ones, all
 //!    from the first token on.
 //! 5. If the place must be safe, it has one producer with a safe input, or is safe whenever the
@@ -39,7 +39,6 @@ pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
         && is_sure_to_follow(draft, taker)
         && node.arcs[Give].iter().all(|(giver, given)| {
             given == weight
-                && draft[giver].arcs[Take].len() == 1
                 && only_collects(draft, place, giver, weight)
                 && inputs(draft, giver).all(may_wait)
         })
@@ -65,6 +64,6 @@ pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
 fn is_passed_back(draft: &Draft, place: PlaceId) -> bool {
     let only_giver = draft[place].arcs[Give].only();
     only_giver.is_some_and(|(giver, weight)| {
-        weight == 1 && inputs(draft, giver).all(|input| input.is_safe)
+        weight == 1 && inputs(draft, giver).any(|input| input.is_safe)
     })
 }

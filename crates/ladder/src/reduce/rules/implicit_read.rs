@@ -50,13 +50,18 @@ fn find(
     let arcs = &draft[reader].arcs;
     let others = |kind| arcs[kind].ids().filter(|&other| other != place);
     let seed = bound::thinnest(draft, others(Take).chain(others(Read)))?;
-    let claim = match draft[place].arcs[Take].iter().next() {
-        None => Bound::claim(&[seed], Some(place), (weight, 1)),
-        Some((taker, taken)) => {
-            let thread = bound::path(draft, seed, taker, place, reach)?;
-            let ratio = (taken, draft[taker].arcs[Take].weight(thread[0]));
-            Bound::claim(&thread, Some(place), ratio)
-        }
+    let Some((taker, taken)) = draft[place].arcs[Take].iter().next() else {
+        return Bound::claim(&[seed], Some(place), (weight, 1)).prove(draft, reach);
     };
-    claim.prove(draft, reach)
+    // The thread may give back another lock, which looks like a way to the taker too.
+    let mut avoided = vec![place];
+    for _ in 0..PATIENCE {
+        let thread = bound::path(draft, seed, taker, &avoided, reach)?;
+        let ratio = (taken, draft[taker].arcs[Take].weight(thread[0]));
+        match Bound::claim(&thread, Some(place), ratio).prove(draft, reach) {
+            None if thread.len() > 1 => avoided.push(thread[0]),
+            outcome => return outcome,
+        }
+    }
+    None
 }

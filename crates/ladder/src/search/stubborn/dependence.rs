@@ -102,10 +102,14 @@ fn exclude_each_other(one: &Rule, other: &Rule) -> bool {
 }
 
 pub(super) fn absorbs(later: &Rule, earlier: &Rule) -> bool {
-    earlier.effects.iter().all(|effect| {
-        let guard = later.guard_on(effect.place);
-        guard.least == 0 && !guard.has_ceiling() && later.overwrites(effect.place)
-    })
+    later
+        .guards
+        .iter()
+        .all(|guard| earlier.effect_on(guard.place).is_none())
+        && earlier
+            .effects
+            .iter()
+            .all(|effect| later.overwrites(effect.place))
 }
 
 fn can_hide_impropriety(problem: &Problem, rule: &Rule) -> bool {

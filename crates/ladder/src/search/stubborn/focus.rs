@@ -11,10 +11,12 @@ use joinwise_net::{PlaceId, TransitionId};
 use crate::search::cursor::Cursor;
 use crate::search::problem::Problem;
 use crate::search::ranks;
+use crate::search::rules::Change;
 
 /// How many waiting transitions are followed up, and how far.
 const WAITS: usize = 4;
 const REACH: usize = 512;
+const FEW_RESETS: usize = 16;
 
 pub(super) struct Focus<'a> {
     problem: &'a Problem<'a>,
@@ -28,7 +30,17 @@ pub(super) struct Focus<'a> {
 impl<'a> Focus<'a> {
     pub fn new(problem: &'a Problem<'a>) -> Self {
         let rules = &problem.rules;
-        let ranks = ranks::upstream_first(rules, &problem.goal.starts, &mut Rng::with_seed(0));
+        let mut ranks = ranks::upstream_first(rules, &problem.goal.starts, &mut Rng::with_seed(0));
+        for step in rules.transitions() {
+            // What empties a whole scope depends on everything there, and is a poor seed.
+            let resets = rules[step]
+                .effects
+                .iter()
+                .filter(|it| matches!(it.change, Change::Set(_)));
+            if resets.count() > FEW_RESETS {
+                ranks[step.index()] = u32::MAX;
+            }
+        }
         let waiters_at = |place: PlaceId| {
             let can_wait = |&step: &TransitionId| {
                 let mut others = rules[step]

@@ -274,7 +274,7 @@ impl<'a> Stubborn<'a> {
     }
 
     fn step_back(&mut self, undo_floor: usize) {
-        for (place, count) in self.undo.drain(undo_floor..) {
+        for (place, count) in self.undo.drain(undo_floor..).rev() {
             self.cursor.set(place, count);
         }
     }

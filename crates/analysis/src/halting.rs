@@ -1,0 +1,26 @@
+//! The net of an XRL route with `terminate`, as the ladder likes it.
+//!
+//! The route's own net is plain, so it drains its places one by one, and every order of that is
+//! another state. Here a `terminate` empties them all in one step. No fault lies behind that step, so
+//! a witness is a run of the route's own net as well.
+
+use joinwise_model::Model;
+use joinwise_net::Net;
+
+const MOST_RESET_ARCS: usize = 2_000_000;
+
+/// The transitions keep their ids.
+pub(crate) fn at_once(model: &Model) -> Option<Net> {
+    let (net, halt) = (&model.net, model.halt?);
+    let drains = net.consumers(halt).len();
+    let halting = net
+        .producers(halt)
+        .iter()
+        .filter(|&&step| net[step].takes(halt) == 0);
+    (halting.clone().count() * net.place_count() <= MOST_RESET_ARCS).then(|| {
+        let mut builder = net.to_builder();
+        builder.truncate(net.transition_count() - drains);
+        halting.for_each(|&step| builder[step].resets.extend(net.places()));
+        builder.build()
+    })
+}
