@@ -9,7 +9,7 @@ use joinwise_net::{
     Budget, Completion, Goal, Marking, Net, PlaceId, Transition, TransitionId, WeightedPlace,
 };
 
-use super::blocks::Blocks;
+use super::blocks::{Blocks, Head};
 use super::{FlowId, NodeId, ScopeId, Wiring};
 use crate::limits;
 
@@ -44,8 +44,10 @@ pub(crate) struct Encoder<'a> {
     pub(super) stays: Vec<Vec<(PlaceId, Stay)>>,
     /// By scope.
     contents: Vec<Contents>,
-    /// By flow into the join of a block: the branch has arrived there, or was skipped.
-    pub(super) accounted: HashMap<FlowId, PlaceId>,
+    /// By optional branch of a block: it has arrived at the join, or was skipped.
+    pub(super) accounts: HashMap<Head, PlaceId>,
+    /// By fork of a block: the places that its join waits for.
+    pub(super) block_ends: HashMap<NodeId, Vec<PlaceId>>,
     /// The inclusive joins that are still to encode, and where each puts its token.
     pub(super) inclusive_joins: Vec<(NodeId, PlaceId)>,
     emptying: Vec<(TransitionId, ScopeId)>,
@@ -69,7 +71,8 @@ impl<'a> Encoder<'a> {
             flow_places: Vec::new(),
             stays: vec![Vec::new(); wiring.nodes.len()],
             contents: wiring.scopes.iter().map(|_| Contents::default()).collect(),
-            accounted: HashMap::new(),
+            accounts: HashMap::new(),
+            block_ends: HashMap::new(),
             inclusive_joins: Vec::new(),
             emptying: Vec::new(),
             awaiting: Vec::new(),

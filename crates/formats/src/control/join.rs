@@ -3,19 +3,22 @@
 use joinwise_model::{Connector, PlaceRole, StepRole};
 use joinwise_net::{PlaceId, Tokens, Transition};
 
+use super::blocks::{Arrival, Head};
 use super::{Encoder, NodeId, Stay};
 
 impl Encoder<'_> {
     /// The ways to take the tokens that let the node fire once, as steps that lack their outputs.
     /// Call it once for a node. A discriminator is left to the graph translator, and merges here.
     pub fn entries(&mut self, node: NodeId) -> Vec<Transition> {
-        let incoming = &self.wiring.nodes[node].incoming;
-        let places = incoming.iter().map(|&flow| {
-            let accounted = self.accounted.get(&flow).copied();
-            accounted.unwrap_or(self.flow_place(flow))
-        });
-        let places: Vec<PlaceId> = places.collect();
-        match self.blocks.joins[node] {
+        if let Some(arrivals) = self.blocks.entries.get(&node) {
+            return arrivals
+                .iter()
+                .map(|&arrival| self.taking(arrival))
+                .collect();
+        }
+        let incoming = self.wiring.nodes[node].incoming.iter();
+        let places: Vec<PlaceId> = incoming.map(|&flow| self.flow_place(flow)).collect();
+        match self.wiring.join(node) {
             Connector::And => vec![Transition::between(places, [])],
             Connector::Or => {
                 let joined = self.stay(node, Stay::Transient, "joined", PlaceRole::Ready);
@@ -30,22 +33,60 @@ impl Encoder<'_> {
         }
     }
 
-    /// Gives each branch that its fork may skip a place that says it needs no more waiting for.
+    /// The place to mark if the branch of a block that begins with this boundary event is skipped.
+    pub fn account_of_event(&self, event: NodeId) -> Option<PlaceId> {
+        self.accounts.get(&Head::Event(event)).copied()
+    }
+
+    /// Gives each branch of a block a place that says it needs no more waiting for. Where it is
+    /// always taken and ends in one flow, that is the flow's own.
     pub(super) fn add_accounts(&mut self) {
-        let ends: Vec<_> = self.blocks.branch_ends.iter().flatten().copied().collect();
-        for end in ends {
-            let flow = &self.wiring.flows[end];
-            let join = &self.wiring.nodes[flow.to];
-            let accounted = self.token(
-                join.scope,
-                flow.element,
-                "accounted",
-                PlaceRole::Bookkeeping,
+        let blocks = std::mem::take(&mut self.blocks.used);
+        let mut open = Vec::new();
+        for (&fork, block) in &blocks {
+            for branch in &block.branches {
+                let is_optional = match branch.head {
+                    Head::Flow(_) => self.wiring.split(fork) != Connector::And,
+                    head => head != Head::Host,
+                };
+                let account = match branch.arrivals[..] {
+                    [Arrival::Flow(flow)] if !is_optional => self.flow_place(flow),
+                    _ => {
+                        let account = self.stay(
+                            block.join,
+                            Stay::Joining,
+                            "accounted",
+                            PlaceRole::Bookkeeping,
+                        );
+                        open.extend(
+                            branch
+                                .arrivals
+                                .iter()
+                                .map(|&arrival| (block.join, arrival, account)),
+                        );
+                        account
+                    }
+                };
+                self.accounts
+                    .extend(is_optional.then_some((branch.head, account)));
+                self.block_ends.entry(fork).or_default().push(account);
+            }
+        }
+        for (join, arrival, account) in open {
+            let arcs = self.taking(arrival).giving([account]);
+            self.step(
+                self.wiring.nodes[join].element,
+                "arrive",
+                StepRole::Silent,
+                arcs,
             );
-            self.stays[flow.to].push((accounted, Stay::Joining));
-            self.accounted.insert(end, accounted);
-            let arcs = Transition::between([self.flow_place(end)], [accounted]);
-            self.step(join.element, "arrive", StepRole::Silent, arcs);
+        }
+    }
+
+    fn taking(&self, arrival: Arrival) -> Transition {
+        match arrival {
+            Arrival::Flow(flow) => Transition::between([self.flow_place(flow)], []),
+            Arrival::Block(fork) => Transition::between(self.block_ends[&fork].iter().copied(), []),
         }
     }
 

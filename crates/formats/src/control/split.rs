@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use joinwise_model::{Connector, Invalid, PlaceRole, StepRole};
 use joinwise_net::{PlaceId, Transition, TransitionId};
 
+use super::blocks::Head;
 use super::{Encoder, FlowId, NodeId, Stay, Taken};
 
 /// Up to this many flows, every subset has its own step.
@@ -126,7 +127,7 @@ impl Encoder<'_> {
             rest = Some(deciding);
             exits[at - 1].add(&Exit::giving(rest));
         }
-        if self.blocks.branch_ends[flows[0]].is_some() {
+        if self.accounts.contains_key(&Head::Flow(flows[0])) {
             let mut earlier = None;
             for at in 1..flows.len() {
                 let skipping = self.link(node, "skipping");
@@ -140,7 +141,7 @@ impl Encoder<'_> {
 
     /// A chain with a place for each position, and each number of flows that are still to take.
     fn exactly(&mut self, node: NodeId, flows: &[FlowId], m: usize) -> Result<Vec<Exit>, Invalid> {
-        let reports_skips = self.blocks.branch_ends[flows[0]].is_some();
+        let reports_skips = self.accounts.contains_key(&Head::Flow(flows[0]));
         let mut later: HashMap<usize, PlaceId> = HashMap::new();
         for (at, &flow) in flows.iter().enumerate().rev() {
             self.check(self.wiring.nodes[node].element)?;
@@ -195,13 +196,13 @@ impl Encoder<'_> {
     }
 
     fn exit(&self, taken: &[FlowId], skipped: &[FlowId]) -> Exit {
-        let ends = skipped
+        let accounts = skipped
             .iter()
-            .filter_map(|&flow| self.blocks.branch_ends[flow]);
+            .filter_map(|&flow| self.accounts.get(&Head::Flow(flow)));
         let tokens = taken.iter().map(|&flow| self.flow_place(flow));
         Exit {
             flows: taken.to_vec(),
-            ..Exit::giving(tokens.chain(ends.map(|end| self.accounted[&end])))
+            ..Exit::giving(tokens.chain(accounts.copied()))
         }
     }
 

@@ -3,8 +3,8 @@
 use joinwise_model::{PlaceRole, Repetition, StepRole};
 use joinwise_net::{PlaceId, Transition, TransitionId};
 
-use super::{Translator, combined};
-use crate::control::{Exit, NodeId};
+use super::{NodePlaces, Translator, combined};
+use crate::control::{Attachment, Exit, NodeId};
 
 impl Translator<'_> {
     pub(super) fn add_activity(
@@ -30,11 +30,11 @@ impl Translator<'_> {
         }
 
         let contents_done = inner.map_or_else(Transition::default, |inner| self.completion(inner));
-        let end = contents_done
-            .clone()
-            .taking([running])
-            .resetting(self.boundary_flags(node));
-        let ends = combined(&[end], &self.fulfilments(node));
+        let ends = combined(
+            &self.disarmings(node),
+            &[contents_done.clone().taking([running])],
+        );
+        let ends = combined(&ends, &self.fulfilments(node));
         let mut steps = self.encoder.pass(node, &StepRole::Ends, ends, exits);
         // A task that waits for a message would seem to be busy for ever, and not stuck.
         let repeats = diagram.table.elements[element].repetition == Some(Repetition::Loop)
@@ -68,7 +68,23 @@ impl Translator<'_> {
         step
     }
 
-    pub(super) fn boundary_flags(&self, host: NodeId) -> Vec<PlaceId> {
+    /// The ways to take back the flags of the host's boundary events, as it ends or is interrupted.
+    pub(super) fn disarmings(&self, host: NodeId) -> Vec<Transition> {
+        let attached = self.diagram.wiring.nodes[host].attached.iter();
+        attached.fold(
+            vec![Transition::default()],
+            |ways, &Attachment { event, .. }| {
+                let NodePlaces { armed, spent, .. } = self.places[event];
+                let skipped = Transition::between(armed, self.encoder.account_of_event(event));
+                match spent {
+                    Some(spent) => combined(&ways, &[skipped, Transition::between([spent], [])]),
+                    None => combined(&ways, &[Transition::default().resetting(armed)]),
+                }
+            },
+        )
+    }
+
+    fn boundary_flags(&self, host: NodeId) -> Vec<PlaceId> {
         let attached = self.diagram.wiring.nodes[host].attached.iter();
         attached
             .filter_map(|it| self.places[it.event].armed)

@@ -30,8 +30,9 @@ impl Translator<'_> {
         let mut entries = combined(&by_flow, &self.fulfilments(node));
         match diagram.catcher(node) {
             Some(catcher @ Catcher::Boundary { .. }) => {
-                let strike = self.strike(node, catcher);
-                self.occur(node, &self.fulfilments(node), &strike, exits.clone());
+                for strike in self.strikes(node, catcher, false) {
+                    self.occur(node, &self.fulfilments(node), &strike, exits.clone());
+                }
                 entries.extend(self.catch(node));
             }
             Some(Catcher::Start { subprocess }) => {
@@ -93,22 +94,25 @@ impl Translator<'_> {
         }
     }
 
-    /// What the event needs of its host, and does to it.
-    fn strike(&self, event: NodeId, catcher: Catcher) -> Effect {
-        let disarm = Transition::between(self.flag_of(event, catcher), []);
-        match catcher {
-            _ if !self.diagram.is_interrupting(event) => disarm.into(),
-            Catcher::Boundary { host } => Effect {
-                arcs: disarm
-                    .taking(self.places[host].running)
-                    .resetting(self.boundary_flags(host)),
-                empties: self.diagram.nodes[host].inner,
-            },
-            Catcher::Start { subprocess } => Effect {
-                arcs: disarm,
-                empties: Some(self.diagram.scope(subprocess)),
-            },
-        }
+    /// The ways in which the event takes what it needs of its host, and acts on it.
+    fn strikes(&self, event: NodeId, catcher: Catcher, is_thrown: bool) -> Vec<Effect> {
+        let disarm = Transition::between(self.flag_of(event, catcher), self.places[event].spent);
+        let (ways, empties) = match catcher {
+            _ if !self.diagram.is_interrupting(event) => (vec![disarm], None),
+            Catcher::Start { subprocess } => (vec![disarm], Some(self.diagram.scope(subprocess))),
+            Catcher::Boundary { host } => {
+                let (running, inner) = (self.places[host].running, self.diagram.nodes[host].inner);
+                // A throw finds its host running. With reset arcs anyway, it reduces better untested.
+                let stop = match is_thrown && inner.is_some_and(|it| !self.encoder.is_thread(it)) {
+                    true => disarm.resetting(running),
+                    false => disarm.taking(running),
+                };
+                (combined(&self.disarmings(host), &[stop]), inner)
+            }
+        };
+        ways.into_iter()
+            .map(|arcs| Effect { arcs, empties })
+            .collect()
     }
 
     /// Adds the steps that begin an event subprocess, and returns the entry of its start event.
@@ -117,10 +121,11 @@ impl Translator<'_> {
         let triggered = self
             .encoder
             .token(scope, element, "triggered", PlaceRole::Ready);
-        let strike = self.strike(start, Catcher::Start { subprocess });
-        for way in self.fulfilments(start) {
-            let step = self.begin(subprocess, way.with(&strike.arcs).giving([triggered]));
-            self.empty(step, &strike);
+        for strike in self.strikes(start, Catcher::Start { subprocess }, false) {
+            for way in self.fulfilments(start) {
+                let step = self.begin(subprocess, way.with(&strike.arcs).giving([triggered]));
+                self.empty(step, &strike);
+            }
         }
         if let Some(catch) = self.catch(start) {
             self.begin(subprocess, catch.giving([triggered]));
@@ -175,22 +180,14 @@ impl Translator<'_> {
             .iter()
             .filter_map(|&it| Some((it, self.diagram.catcher(it)?)))
         {
-            let mut strike = self.strike(event, catcher);
-            if let (Catcher::Boundary { .. }, Some(scope)) = (catcher, strike.empties)
-                && !self.encoder.is_thread(scope)
-            {
-                // The host is sure to be running. A throw that tests nothing is easier to reduce.
-                strike
-                    .arcs
-                    .resets
-                    .extend(strike.arcs.inputs.drain(..).map(|arc| arc.0));
-            }
-            strike.arcs = strike.arcs.giving(self.places[event].caught);
             if !self.diagram.is_interrupting(event) || self.has_fellow_starts(event, catcher) {
                 let has_fired = Transition::default().inhibited_by(self.flag_of(event, catcher));
                 outcomes.push(has_fired.into());
             }
-            outcomes.push(strike);
+            for mut strike in self.strikes(event, catcher, true) {
+                strike.arcs = strike.arcs.giving(self.places[event].caught);
+                outcomes.push(strike);
+            }
         }
         outcomes
     }

@@ -34,6 +34,8 @@ struct NodePlaces {
     running: Option<PlaceId>,
     /// The event subprocess, or the non-interrupting boundary event, may still fire in this run.
     armed: Option<PlaceId>,
+    /// The event has fired in this run. Only where its block's join must hear if it does not.
+    spent: Option<PlaceId>,
     /// A throw has reached the event, and has had its effect on the host.
     caught: Option<PlaceId>,
 }
@@ -103,6 +105,10 @@ pub(super) fn translate(diagram: &Diagram<'_>, budget: &Budget) -> Result<Transl
 impl Translator<'_> {
     fn node_places(&mut self, node: NodeId) -> NodePlaces {
         let diagram = self.diagram;
+        let spent = self.encoder.account_of_event(node).map(|_| {
+            self.encoder
+                .flag(diagram.scope(node), diagram.element(node), "spent")
+        });
         let mut stay = |node, stay, suffix, role| self.encoder.stay(node, stay, suffix, role);
         let catcher = diagram.catcher(node);
         let fires_once = match catcher {
@@ -116,6 +122,7 @@ impl Translator<'_> {
         };
         let is_thrown_at = !diagram.nodes[node].thrown_at.is_empty();
         NodePlaces {
+            spent,
             running: diagram
                 .is_activity(node)
                 .then(|| stay(node, Stay::Running, "running", PlaceRole::Running)),
