@@ -240,7 +240,7 @@ fn faulty_json_is_named_with_its_place() {
         (
             "\"End\"}",
             "\"End\"},",
-            "2:30 this is not valid JSON: expected value",
+            "2:30 this is not valid JSON: no comma may follow the last item",
         ),
         (
             "\"End\"",

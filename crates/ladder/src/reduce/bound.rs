@@ -72,10 +72,21 @@ impl Bound {
 
     /// Whether both sides are equal at all times, and in every exact final marking.
     pub fn is_equation(&self, draft: &Draft) -> bool {
+        let Some(ceiling) = self.ceiling else {
+            return false;
+        };
+        let resetters = &draft[ceiling].arcs[Reset];
+        let keeps_balance = |step: TransitionId| match resetters.contains(step) {
+            true => {
+                let left = draft[step].arcs[Give].weight(ceiling);
+                self.per_token * self.total(draft, step, Give)
+                    == self.per_ceiling * i128::from(left)
+            }
+            false => self.gain(draft, step) == 0,
+        };
         let is_balanced = |place: PlaceId| {
             let arcs = &draft[place].arcs;
-            let mut movers = arcs[Take].ids().chain(arcs[Give].ids());
-            arcs[Reset].is_empty() && movers.all(|step| self.gain(draft, step) == 0)
+            arcs[Reset] == *resetters && arcs[Take].ids().chain(arcs[Give].ids()).all(keeps_balance)
         };
         let mut pinned = draft.goal.starts.iter().chain(draft.finals());
         pinned.all(|marking| self.slack(marking) == 0)
@@ -83,7 +94,7 @@ impl Bound {
                 .places
                 .iter()
                 .copied()
-                .chain(self.ceiling)
+                .chain([ceiling])
                 .all(is_balanced)
     }
 
