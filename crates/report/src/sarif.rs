@@ -6,6 +6,8 @@ use joinwise_model::{
     Finding, FormulaAnswer, Kind, Model, Report, Severity, Site, Span, Witness, wording,
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::markup::plain;
@@ -22,24 +24,55 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
-/// One run that holds the findings of every report.
-pub fn log(reports: &[Report]) -> String {
-    let results: Vec<Value> = reports.iter().flat_map(results).collect();
-    let log = json!({
-        "$schema": SCHEMA,
-        "version": "2.1.0",
-        "runs": [{
-            "tool": {"driver": {
+/// One run that holds the findings of every report. They are kept as text, since a large folder's
+/// models would not fit `--memory` together.
+#[derive(Default)]
+pub struct Log {
+    results: Vec<Box<RawValue>>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'a str,
+    version: &'a str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    tool: Value,
+    column_kind: &'a str,
+    newline_sequences: [&'a str; 3],
+    results: &'a [Box<RawValue>],
+}
+
+impl Log {
+    pub fn add(&mut self, report: &Report) {
+        let as_text = |result| to_raw_value(&result).expect("a JSON value can be written");
+        self.results
+            .extend(results(report).into_iter().map(as_text));
+    }
+
+    pub fn text(&self) -> String {
+        let run = Run {
+            tool: json!({"driver": {
                 "name": "joinwise",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
                 "rules": Kind::ALL.iter().copied().map(rule).collect::<Value>(),
-            }},
-            "columnKind": "unicodeCodePoints",
-            "newlineSequences": ["\r\n", "\n", "\r"],
-            "results": results,
-        }],
-    });
-    format!("{log:#}\n")
+            }}),
+            column_kind: "unicodeCodePoints",
+            newline_sequences: ["\r\n", "\n", "\r"],
+            results: &self.results,
+        };
+        let document = Document {
+            schema: SCHEMA,
+            version: "2.1.0",
+            runs: [run],
+        };
+        serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
+    }
 }
 
 fn rule(kind: Kind) -> Value {

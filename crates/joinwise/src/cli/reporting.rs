@@ -98,6 +98,7 @@ pub struct Printer<'a> {
     is_first: bool,
     kept_text: String,
     kept_reports: Vec<Report>,
+    sarif: sarif::Log,
 }
 
 impl<'a> Printer<'a> {
@@ -110,6 +111,7 @@ impl<'a> Printer<'a> {
             is_first: true,
             kept_text: String::new(),
             kept_reports: Vec::new(),
+            sarif: sarif::Log::default(),
         }
     }
 
@@ -123,7 +125,11 @@ impl<'a> Printer<'a> {
             (Format::Text, Detail::OneLine) => self.put(&text::summary_line(&report)),
             (Format::Text, Detail::Whole) => self.put(&format!("{gap}{}", text::report(&report))),
             (Format::Json, _) => self.put(&(json::report(&report) + "\n")),
-            (Format::Sarif | Format::Html | Format::Svg, _) => {
+            (Format::Sarif, _) => {
+                self.sarif.add(&report);
+                Ok(())
+            }
+            (Format::Html | Format::Svg, _) => {
                 self.kept_reports.push(report);
                 Ok(())
             }
@@ -136,7 +142,7 @@ impl<'a> Printer<'a> {
                 self.put(&format!("\n{totals}\n"))?
             }
             Format::Text | Format::Json => {}
-            Format::Sarif => self.put(&sarif::log(&self.kept_reports))?,
+            Format::Sarif => self.put(&self.sarif.text())?,
             Format::Html => self.put(&html::page(&self.kept_reports))?,
             Format::Svg => self.put(&picture(&self.kept_reports)?)?,
         }

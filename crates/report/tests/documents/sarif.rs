@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 use crate::deadlock;
 
 fn run(report: Report) -> Value {
-    let mut log: Value =
-        serde_json::from_str(&joinwise_report::sarif::log(&[report])).expect("it is JSON");
+    let mut written = joinwise_report::sarif::Log::default();
+    written.add(&report);
+    let mut log: Value = serde_json::from_str(&written.text()).expect("it is JSON");
     log["runs"][0].take()
 }
 
