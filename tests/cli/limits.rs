@@ -53,6 +53,19 @@ fn a_model_that_takes_all_memory_costs_its_neighbours_nothing() {
 }
 
 #[test]
+fn what_a_large_file_has_freed_is_not_held_against_the_next() {
+    let (large, medium) = (parallel_net(60_000), parallel_net(1_000));
+    let folder = Folder::with(&[("large.tpn", &large), ("medium.tpn", &medium)]);
+    let files = "large.tpn medium.tpn large.tpn medium.tpn medium.tpn";
+    let outcome = folder.joinwise(&format!("check {files} --memory 56M --threads 2"));
+    assert!(
+        outcome.stdout.ends_with("5 models: 3 sound, 2 unknown\n"),
+        "{}",
+        outcome.stdout
+    );
+}
+
+#[test]
 fn a_file_of_many_small_models_is_held_to_the_memory_limit() {
     let net = "<net><place id='i'/><place id='o'/><transition id='t'/></net>";
     let nets = format!("<pnml>{}</pnml>", net.repeat(30_000));

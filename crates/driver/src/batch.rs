@@ -1,9 +1,8 @@
 //! Spreads files over lanes, and puts their reports back in order.
 
 use std::collections::BTreeMap;
-use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, PoisonError, RwLock, mpsc};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock, mpsc};
 use std::thread;
 
 use joinwise_model::Report;
@@ -12,7 +11,6 @@ use joinwise_net::Limit;
 use crate::input::Input;
 use crate::job::{Analysis, Settings};
 use crate::lane::Lane;
-use crate::memory;
 
 /// How far a batch got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,10 +26,7 @@ pub fn run(
     analysis: &Analysis,
     mut each: impl FnMut(Vec<Report>),
 ) -> Batch {
-    let threads = settings
-        .threads
-        .unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get))
-        .min(memory::most_threads());
+    let threads = settings.thread_count();
     let queue = Queue {
         inputs,
         settings: Arc::new(settings),
@@ -40,6 +35,8 @@ pub fn run(
         lanes: threads.min(inputs.len()),
         next: AtomicUsize::new(0),
         memory: RwLock::new(()),
+        delivered: Mutex::new(0),
+        delivery: Condvar::new(),
     };
     let mut delivered = 0;
     thread::scope(|scope| {
@@ -54,6 +51,11 @@ pub fn run(
             while let Some(reports) = early.remove(&delivered) {
                 delivered += 1;
                 each(reports);
+                *queue
+                    .delivered
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner) = delivered;
+                queue.delivery.notify_all();
             }
         }
     });
@@ -71,6 +73,9 @@ struct Queue<'a> {
     next: AtomicUsize,
     /// Shared by the files that run side by side; held alone by one that needs all the memory.
     memory: RwLock<()>,
+    /// How many inputs have been reported, which frees their models.
+    delivered: Mutex<usize>,
+    delivery: Condvar,
 }
 
 impl Queue<'_> {
@@ -79,18 +84,19 @@ impl Queue<'_> {
         lane.watches_memory = self.inputs.len() == 1;
         while !self.settings.progress.interrupted.load(Relaxed) {
             let index = self.next.fetch_add(1, Relaxed);
-            let Some(input) = self.inputs.get(index) else {
+            if index >= self.inputs.len() {
                 return;
-            };
-            if done.send((index, self.reports(input, &mut lane))).is_err() {
+            }
+            if done.send((index, self.reports(index, &mut lane))).is_err() {
                 return;
             }
         }
     }
 
-    /// A file that runs out of memory beside others is tried again alone, so that its verdict does
-    /// not depend on its neighbours.
-    fn reports(&self, input: &Input, lane: &mut Lane) -> Vec<Report> {
+    /// A file that runs out of memory beside others is tried again alone, once those before it are
+    /// reported, so that its verdict does not depend on its neighbours.
+    fn reports(&self, index: usize, lane: &mut Lane) -> Vec<Report> {
+        let input = &self.inputs[index];
         let shared = self.memory.read().unwrap_or_else(PoisonError::into_inner);
         let reports = lane.run(input);
         drop(shared);
@@ -101,6 +107,14 @@ impl Queue<'_> {
             return reports;
         }
         drop(reports);
+        let delivered = self
+            .delivered
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        drop(
+            self.delivery
+                .wait_while(delivered, |&mut count| count < index),
+        );
         let _alone = self.memory.write().unwrap_or_else(PoisonError::into_inner);
         Lane::new(&self.settings, self.analysis, self.threads).run(input)
     }

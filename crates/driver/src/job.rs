@@ -1,7 +1,9 @@
 //! One file from its bytes to its reports.
 
+use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
 
 use joinwise_analysis::findings;
@@ -10,6 +12,7 @@ use joinwise_model::{Finding, Kind, Model, Report, Verdict};
 use joinwise_net::{Budget, Limit, Progress};
 
 use crate::input::{Input, LoadError};
+use crate::memory;
 
 /// What to do with each model. The options are those that it was read with, and hold its budget.
 pub type Analysis = Arc<dyn Fn(Model, &ReadOptions) -> Report + Send + Sync>;
@@ -28,6 +31,13 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub(crate) fn thread_count(&self) -> usize {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        self.threads
+            .unwrap_or_else(cores)
+            .min(memory::most_threads())
+    }
+
     /// A budget whose clock starts now.
     pub(crate) fn budget(&self) -> Budget {
         Budget::unlimited()
@@ -60,6 +70,10 @@ fn read_and_analyse(
         budget: settings.budget(),
         ..settings.read.clone()
     };
+    // A small file is done before it first asks its budget, and the reports on many may be kept.
+    if memory::is_well_past(settings.memory_ceiling) {
+        return emit(stopped(input, Limit::Memory, &options.budget));
+    }
     let reading = match input.load(&options.budget) {
         Ok(bytes) => joinwise_formats::read(&input.name(), &bytes, &options),
         Err(LoadError::OverBudget(limit)) => return emit(stopped(input, limit, &options.budget)),

@@ -96,8 +96,7 @@ impl<'a> Lane<'a> {
             if started.elapsed().saturating_sub(GRACE) > self.settings.timeout {
                 return Err(Limit::Time);
             }
-            let ceiling = self.settings.memory_ceiling;
-            if self.watches_memory && memory::resident() > ceiling.saturating_add(ceiling / 8) {
+            if self.watches_memory && memory::is_well_past(self.settings.memory_ceiling) {
                 return Err(Limit::Memory);
             }
             if self.settings.progress.interrupted.load(Relaxed)

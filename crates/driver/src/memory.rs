@@ -1,6 +1,8 @@
-//! How much memory a run may take when the user names no limit, and how many threads fit.
+//! How much memory a run may take and holds, and how many threads fit.
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::Settings;
 
 /// Where the system does not tell what it has.
 const ASSUMED_AVAILABLE: u64 = 2 << 30;
@@ -23,6 +25,31 @@ pub(crate) fn most_threads() -> usize {
     const MOST: u64 = 256;
     let fitting = half_of_ulimit().map_or(MOST, |bytes| bytes / ADDRESSES_PER_THREAD);
     fitting.clamp(1, MOST) as usize
+}
+
+/// glibc keeps up to 64 MiB of freed memory for each thread. Under a small ceiling, what one large
+/// file left behind would cost the next files their verdicts. This changes the whole process, so it is
+/// for the command line, before it starts a thread.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+pub fn return_freed_memory(settings: &Settings) {
+    let kept = settings.memory_ceiling / 8 / settings.thread_count();
+    if kept < 64 << 20 {
+        // SAFETY: `mallopt` takes no pointer, holds the allocator's lock, and refuses a bad value.
+        unsafe {
+            libc::mallopt(libc::M_TRIM_THRESHOLD, kept as libc::c_int);
+            libc::mallopt(libc::M_MMAP_THRESHOLD, (kept / 2) as libc::c_int);
+        }
+    }
+}
+
+/// Only glibc needs to be told.
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn return_freed_memory(_: &Settings) {}
+
+/// Further than an analysis that stops itself would get.
+pub(crate) fn is_well_past(ceiling: usize) -> bool {
+    resident() > ceiling.saturating_add(ceiling / 8)
 }
 
 /// What the process holds now.

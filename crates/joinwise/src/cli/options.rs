@@ -112,7 +112,7 @@ impl Options {
             NetNotion::Classical => Notion::Classical,
             NetNotion::Extended => Notion::Extended,
         });
-        Settings {
+        let settings = Settings {
             read: ReadOptions {
                 language,
                 notion,
@@ -124,7 +124,9 @@ impl Options {
             memory_ceiling: self.memory.unwrap_or_else(memory::default_limit),
             threads: self.threads.map(|threads| threads.get().into()),
             progress: Arc::default(),
-        }
+        };
+        memory::return_freed_memory(&settings);
+        settings
     }
 }
 
