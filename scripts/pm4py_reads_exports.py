@@ -125,7 +125,9 @@ def compare(joinwise: str, model: Path, folder: Path) -> list[str]:
 
     declared = root.findall(".//{*}finalmarkings/{*}marking")
     if len(declared) == 1:
-        tokens = {place.attrib["idref"]: int(place.findtext("{*}text", "")) for place in declared[0]}
+        tokens = {
+            place.attrib["idref"]: int(place.findtext("{*}text", "")) for place in declared[0]
+        }
         require_equal("the final marking", {p.name: count for p, count in end.items()}, tokens)
         applied.append("final marking")
 
