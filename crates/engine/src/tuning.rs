@@ -13,7 +13,7 @@ pub const SHARDS: usize = size(64, 4);
 /// The words of successors that are worth a task of their own.
 pub const TASK_WORDS: usize = size(8192, 4);
 /// The most tasks in one batch of the search.
-pub const BATCH_TASKS: usize = size(64, 3);
+pub const BATCH_TASKS: usize = size(64, 8);
 /// The states of one task in a pass over a finished space, if markings are narrow.
 pub const PASS_STATES: usize = size(1024, 2);
 /// A buffer of this many bytes gets a mapping of its own.

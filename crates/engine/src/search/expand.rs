@@ -52,8 +52,9 @@ impl Search<'_> {
     pub(super) fn expand(&mut self, waiting: Range<usize>) -> Result<Option<Overflows>, Limit> {
         let words = self.space.layout.words();
         let task_states = (TASK_WORDS / ((words + 1) * self.workspace.fan_out)).max(1);
-        // Buffers stay a small part of the store, so that a low memory limit holds too.
-        let affordable = (self.space.len() * words / TASK_WORDS).clamp(2, BATCH_TASKS);
+        // Buffers stay a small part of the store.
+        let affordable = self.space.len() * words / (64 * TASK_WORDS);
+        let affordable = affordable.clamp(BATCH_TASKS / 4, BATCH_TASKS);
         let is_parallel = waiting.len() > task_states && self.space.store.is_sharded();
         let tasks = if is_parallel { affordable } else { 1 };
         self.batch.states = waiting.start..waiting.end.min(waiting.start + tasks * task_states);
@@ -153,10 +154,13 @@ impl Task {
 }
 
 fn list_moves(space: &StateSpace, states: Range<usize>, skips: bool, moves: &mut Moves) {
-    let arrivals = &space.store.arrivals()[states.clone()];
-    let sources = states.zip(arrivals).map(|(state, &arrival)| Move {
+    let sources = states.map(|state| Move {
         state: state as u32,
-        transition: if skips { arrival } else { NO_TRANSITION },
+        transition: if skips {
+            space.store.arrival(state)
+        } else {
+            NO_TRANSITION
+        },
     });
     let sources = sources.filter(|source| !space.is_overfull(source.state as usize));
     space.list_moves(&space.forward, sources, moves);

@@ -128,7 +128,7 @@ impl<'a> Lineage<'a> {
         let space = self.space;
         let gain: Vec<u64> = after.iter().zip(before).map(|(a, b)| a - b).collect();
         let gains = |place| space.layout.field(place).read(&gain) > 0;
-        let steps = cycle.iter().map(|&state| space.store.arrivals()[state]);
+        let steps = cycle.iter().map(|&state| space.store.arrival(state));
         let mut clauses = steps.flat_map(|step| space.rules.of_transition(step as usize));
         let mut gainers = space
             .layout

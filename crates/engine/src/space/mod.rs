@@ -60,7 +60,7 @@ impl StateSpace {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let rules = Rules::of(net);
-        let mut store = Store::new(layout.words());
+        let mut store = Store::new(layout.words(), net.transition_count());
         let mut start_indices = Vec::new();
         for (index, start) in plan.starts.iter().enumerate() {
             store.insert(&layout.pack(start.marked()), NO_TRANSITION, budget)?;

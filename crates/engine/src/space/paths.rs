@@ -39,7 +39,7 @@ impl StateSpace {
     }
 
     pub(crate) fn steps_into(&self, states: &[usize]) -> Vec<TransitionId> {
-        let arrival = |&state: &usize| TransitionId::new(self.store.arrivals()[state] as usize);
+        let arrival = |&state: &usize| TransitionId::new(self.store.arrival(state) as usize);
         states.iter().map(arrival).collect()
     }
 
@@ -51,7 +51,7 @@ impl StateSpace {
         marking: &mut [u64],
         budget: &Budget,
     ) -> Result<usize, Limit> {
-        let arrival = self.store.arrivals()[state];
+        let arrival = self.store.arrival(state);
         let clauses = self.rules.of_transition(arrival as usize);
         if self.undo(clauses, self.packed(state), marking)
             && let Some(parent) = self.store.find(marking, hash(marking))

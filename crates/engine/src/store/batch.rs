@@ -7,12 +7,12 @@
 use joinwise_net::{Budget, Limit};
 use rayon::prelude::*;
 
-use super::shards::{prefetch_home, probe, shard_of, tagged};
-use super::{Index, MOST_STATES, Store, hash, prefetch};
+use super::shards::{Shape, shard_of};
+use super::{Index, MOST_STATES, Store, arrivals, hash, prefetch};
 use crate::packed::{by_words, fixed, nth, same};
 use crate::tuning::SHARDS;
 
-/// One task's markings, by shard. Each follows a word with its tag and its arrival.
+/// One task's markings, by shard. Each follows a word with the upper half of its hash, and its arrival.
 #[derive(Debug)]
 pub struct Candidates([Vec<u64>; SHARDS]);
 
@@ -31,7 +31,7 @@ impl Candidates {
     pub fn push(&mut self, marking: &[u64], arrival: u32) {
         let hash = hash(marking);
         let records = &mut self.0[shard_of(hash)];
-        records.push(tagged(hash, arrival));
+        records.push(hash >> 32 << 32 | u64::from(arrival));
         records.extend_from_slice(marking);
     }
 }
@@ -65,14 +65,14 @@ impl Store {
             if known + incoming > MOST_STATES {
                 return Err(Limit::States);
             }
-            shards.reserve(shard, incoming, budget)?;
+            shards.reserve(shard, incoming, (&self.markings, words), budget)?;
         }
         newcomers.resize_with(SHARDS, Newcomers::default);
-        let stored = &self.markings[..known * words];
+        let (stored, shape) = (&self.markings[..known * words], shards.shape);
         let work = shards.par_shards_mut().zip(&mut *newcomers).enumerate();
         work.try_for_each(|(shard, (slots, newcomers))| {
             let runs = tasks.iter().map(|task| &task.0[shard][..]);
-            by_words!(words, newcomers.admit(words, stored, slots, runs));
+            by_words!(words, newcomers.admit(words, stored, (shape, slots), runs));
             budget.check()
         })?;
         for (filled, newcomers) in shards.filled.iter_mut().zip(&*newcomers) {
@@ -88,20 +88,21 @@ impl Store {
             unreachable!("only a sharded store is given batches");
         };
         let mut markings = &mut self.markings[self.len * self.words..];
-        let mut arrivals = &mut self.arrivals[self.len..];
+        let width = self.arrivals.width;
+        let mut arrivals = &mut self.arrivals.bytes[self.len * width..];
         let mut added = 0;
         let mut homes = Vec::with_capacity(SHARDS);
         for new in newcomers {
             let (their_markings, their_arrivals);
             (their_markings, markings) = markings.split_at_mut(new.markings.len());
-            (their_arrivals, arrivals) = arrivals.split_at_mut(new.arrivals.len());
-            homes.push((new, added as u64, their_markings, their_arrivals));
+            (their_arrivals, arrivals) = arrivals.split_at_mut(new.arrivals.len() * width);
+            homes.push((new, added as u32, their_markings, their_arrivals));
             added += new.slots.len();
         }
         let work = shards.par_shards_mut().zip(homes);
         work.for_each(|(slots, (new, shift, markings, arrivals))| {
             markings.copy_from_slice(&new.markings);
-            arrivals.copy_from_slice(&new.arrivals);
+            arrivals::write(&new.arrivals, arrivals);
             for &at in &new.slots {
                 slots[at as usize] += shift;
             }
@@ -118,36 +119,39 @@ impl Newcomers {
         &mut self,
         words: usize,
         stored: &[u64],
-        slots: &mut [u64],
+        (shape, slots): (Shape, &mut [u32]),
         runs: impl Iterator<Item = &'a [u64]>,
     ) {
         let words = fixed::<W>(words);
+        let known = (stored.len() / words) as u32;
         self.markings.clear();
         self.arrivals.clear();
         self.slots.clear();
         let (mut last, mut this): (&[u64], &[u64]) = (&[], &[]);
         for next in runs.chain([&[][..]; 2]) {
             for record in next.chunks_exact(words + 1) {
-                prefetch_home(slots, record[0]);
+                shape.prefetch(slots, record[0]);
             }
             for index in 0..self.lookalikes.len() {
                 let (position, state) = self.lookalikes[index];
                 let record = nth(last, words + 1, position as usize);
                 let is_same = |state| same(self.marking(stored, words, state), &record[1..]);
                 if !is_same(state)
-                    && let Err(free) = probe(slots, record[0], is_same)
+                    && let Err(free) = shape.probe(slots, record[0], is_same)
                 {
-                    slots[free] = self.add(record, free, stored.len() / words);
+                    slots[free] = shape.slot(record[0], known + self.add(record, free));
                 }
             }
             self.lookalikes.clear();
             for (position, record) in this.chunks_exact(words + 1).enumerate() {
-                match probe(slots, record[0], |_| true) {
+                match shape.probe(slots, record[0], |_| true) {
                     Ok(state) => {
                         prefetch(stored.as_ptr().wrapping_add(state as usize * words));
                         self.lookalikes.push((position as u32, state));
                     }
-                    Err(free) => slots[free] = self.add(record, free, stored.len() / words),
+                    Err(free) => {
+                        slots[free] = shape.slot(record[0], known + self.add(record, free))
+                    }
                 }
             }
             (last, this) = (this, next);
@@ -164,12 +168,12 @@ impl Newcomers {
         &markings[first..][..words]
     }
 
-    /// Returns what its slot is to hold.
+    /// Returns its position among the newcomers.
     #[inline(always)]
-    fn add(&mut self, record: &[u64], slot: usize, known: usize) -> u64 {
+    fn add(&mut self, record: &[u64], slot: usize) -> u32 {
         self.markings.extend_from_slice(&record[1..]);
         self.arrivals.push(record[0] as u32);
         self.slots.push(slot as u32);
-        tagged(record[0], (known + self.slots.len()) as u32)
+        self.slots.len() as u32 - 1
     }
 }

@@ -98,7 +98,7 @@ impl<T: Pod> DerefMut for Buffer<T> {
 
 /// Asks the processor to fetch `item`, which will be read soon.
 #[inline(always)]
-pub fn prefetch(item: *const u64) {
+pub fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
     // SAFETY: a prefetch of any address has no effect but on speed, and every x86-64 has it.

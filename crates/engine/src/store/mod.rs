@@ -1,5 +1,6 @@
 //! Whole markings, numbered in the order in which they were added, and an index over them.
 
+mod arrivals;
 mod batch;
 mod buffer;
 mod shards;
@@ -7,6 +8,7 @@ mod shards;
 use hashbrown::HashTable;
 use joinwise_net::{Budget, Limit};
 
+use arrivals::Arrivals;
 pub use batch::{Candidates, Newcomers};
 use buffer::Buffer;
 pub use buffer::prefetch;
@@ -23,8 +25,7 @@ pub struct Store {
     words: usize,
     len: usize,
     markings: Buffer<u64>,
-    /// For each state, the transition by which it was first reached.
-    arrivals: Buffer<u32>,
+    arrivals: Arrivals,
     index: Index,
 }
 
@@ -56,7 +57,7 @@ impl IndexView<'_> {
     pub fn find(self, hash: u64, accepts: impl Fn(u32) -> bool) -> Option<u32> {
         match self {
             Self::Small(table) => table.find(hash, |&state| accepts(state)).copied(),
-            Self::Large(shards) => shards::probe(shards.shard(hash), hash, accepts).ok(),
+            Self::Large(shards) => shards.find(hash, accepts),
         }
     }
 }
@@ -80,12 +81,12 @@ pub fn hash(marking: &[u64]) -> u64 {
 }
 
 impl Store {
-    pub fn new(words: usize) -> Self {
+    pub fn new(words: usize, transitions: usize) -> Self {
         Self {
             words,
             len: 0,
             markings: Buffer::new(),
-            arrivals: Buffer::new(),
+            arrivals: Arrivals::new(transitions),
             index: Index::Small(HashTable::with_capacity(28)),
         }
     }
@@ -110,9 +111,10 @@ impl Store {
         nth(&self.markings, self.words, state)
     }
 
+    /// The transition by which the state was first reached.
     #[inline]
-    pub fn arrivals(&self) -> &[u32] {
-        &self.arrivals[..self.len]
+    pub fn arrival(&self, state: usize) -> u32 {
+        self.arrivals.get(state)
     }
 
     #[inline(always)]
@@ -150,7 +152,7 @@ impl Store {
         let (state, words) = (self.len, self.words);
         self.reserve(1, budget)?;
         self.markings[state * words..][..words].copy_from_slice(marking);
-        self.arrivals[state] = arrival;
+        self.arrivals.set(state, arrival);
         self.len += 1;
         match &mut self.index {
             Index::Small(_) if self.len >= LARGE_SPACE => self.reindex(budget),
@@ -159,7 +161,9 @@ impl Store {
                 table.insert_unique(marking_hash, state as u32, rehash);
                 Ok(())
             }
-            Index::Large(shards) => shards.insert(marking_hash, state as u32, budget),
+            Index::Large(shards) => {
+                shards.insert(marking_hash, state as u32, (&self.markings, words), budget)
+            }
         }
     }
 
@@ -211,7 +215,7 @@ impl Store {
             hashes.extend((first..states.end).take(256).map(|state| hash_of(&state)));
             hashes.iter().for_each(|&hash| shards.view().prefetch(hash));
             for (hash, state) in hashes.drain(..).zip(first..) {
-                shards.insert(hash, state, budget)?;
+                shards.insert(hash, state, (&self.markings, self.words), budget)?;
             }
         }
         self.index = Index::Large(shards);

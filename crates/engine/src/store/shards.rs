@@ -1,79 +1,143 @@
 //! The index of a large store: open addressing in equal shards, whose slots can be prefetched.
 //!
-//! A slot holds the upper half of a marking's hash, its tag, and its state number plus one. The tag
-//! also gives the slot's home, so a shard doubles in one sweep without reading a marking.
+//! A slot has 32 bits. The lower ones hold a state's number plus one, and those that no number
+//! needs yet hold a tag from its marking's hash, which spares most comparisons of markings.
 
 use joinwise_net::{Budget, Limit};
 use rayon::prelude::*;
 
 use super::buffer::{Buffer, prefetch};
+use super::hash;
+use crate::packed::nth;
 use crate::tuning::{LARGE_SPACE, SHARDS};
-
-const TAG: u64 = !0 << 32;
 
 #[derive(Debug)]
 pub struct Shards {
-    slots: Buffer<u64>,
-    /// A power of two.
-    shard_len: usize,
+    slots: Buffer<u32>,
+    pub shape: Shape,
     pub filled: Vec<usize>,
 }
 
-#[derive(Clone, Copy)]
-pub struct ShardsView<'a> {
-    slots: &'a [u64],
+/// How a hash leads to a slot. Only [`shard_of`] needs the lower half of the hash.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// A power of two.
     shard_len: usize,
+    number_bits: u32,
 }
 
-impl<'a> ShardsView<'a> {
-    #[inline(always)]
-    pub fn shard(self, hash: u64) -> &'a [u64] {
-        &self.slots[shard_of(hash) * self.shard_len..][..self.shard_len]
-    }
-
-    #[inline(always)]
-    pub fn prefetch(self, hash: u64) {
-        prefetch_home(self.shard(hash), hash);
-    }
-}
+/// The stored markings, and the number of words in each.
+pub type Markings<'a> = (&'a [u64], usize);
 
 #[inline(always)]
 pub fn shard_of(hash: u64) -> usize {
     hash as usize % SHARDS
 }
 
-/// A word with the tag of `hash`, and `number` in the lower half.
-#[inline(always)]
-pub fn tagged(hash: u64, number: u32) -> u64 {
-    hash & TAG | u64::from(number)
-}
-
-#[inline(always)]
-fn home(shard: &[u64], hash: u64) -> usize {
-    (((hash >> 32) * shard.len() as u64) >> 32) as usize
-}
-
-/// Fetches the first slots that a probe reads, which may lie in two cache lines.
-#[inline(always)]
-pub fn prefetch_home(shard: &[u64], hash: u64) {
-    let first = shard.as_ptr().wrapping_add(home(shard, hash));
-    prefetch(first);
-    prefetch(first.wrapping_add(4));
-}
-
-/// The state with this hash that `is_same` accepts, or else the free slot where it belongs.
-#[inline(always)]
-pub fn probe(shard: &[u64], hash: u64, is_same: impl Fn(u32) -> bool) -> Result<u32, usize> {
-    let mut at = home(shard, hash);
-    loop {
-        let slot = shard[at];
-        if slot == 0 {
-            return Err(at);
+impl Shape {
+    fn new(shard_len: usize) -> Self {
+        Self {
+            shard_len,
+            number_bits: (SHARDS * shard_len).ilog2().min(u32::BITS),
         }
-        if (slot ^ hash) & TAG == 0 && is_same(slot as u32 - 1) {
-            return Ok(slot as u32 - 1);
+    }
+
+    #[inline(always)]
+    fn home(self, hash: u64) -> usize {
+        (((hash >> 32) * self.shard_len as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    fn tag(self, hash: u64) -> u32 {
+        (hash >> 32 << self.number_bits) as u32
+    }
+
+    #[inline(always)]
+    fn number_mask(self) -> u32 {
+        ((1_u64 << self.number_bits) - 1) as u32
+    }
+
+    #[inline(always)]
+    pub fn slot(self, hash: u64, state: u32) -> u32 {
+        self.tag(hash) | (state + 1)
+    }
+
+    /// Fetches the first slots that a probe reads, which may lie in two cache lines.
+    #[inline(always)]
+    pub fn prefetch(self, shard: &[u32], hash: u64) {
+        let first = shard.as_ptr().wrapping_add(self.home(hash));
+        prefetch(first);
+        prefetch(first.wrapping_add(5));
+    }
+
+    /// The first state with this hash's tag that `accepts`, or else the free slot where it belongs.
+    #[inline(always)]
+    pub fn probe(
+        self,
+        shard: &[u32],
+        hash: u64,
+        accepts: impl Fn(u32) -> bool,
+    ) -> Result<u32, usize> {
+        let (mut at, tag) = (self.home(hash), self.tag(hash));
+        loop {
+            if shard[at] == 0 {
+                return Err(at);
+            }
+            let number = shard[at] ^ tag;
+            if number <= self.number_mask() && accepts(number - 1) {
+                return Ok(number - 1);
+            }
+            at = (at + 1) & (self.shard_len - 1);
         }
-        at = (at + 1) & (shard.len() - 1);
+    }
+
+    #[inline(always)]
+    fn put(self, shard: &mut [u32], hash: u64, state: u32) {
+        if let Err(free) = self.probe(shard, hash, |_| false) {
+            shard[free] = self.slot(hash, state);
+        }
+    }
+
+    /// Empties a shard of this shape into one of twice the length.
+    fn drain_into(self, old: &mut [u32], new: &mut [u32], (markings, words): Markings) {
+        let doubled = Self::new(2 * self.shard_len);
+        let mut states = [0; 128];
+        for slots in old.chunks_mut(states.len()) {
+            let mut count = 0;
+            for slot in slots {
+                states[count] = (*slot & self.number_mask()).wrapping_sub(1);
+                count += usize::from(std::mem::take(slot) != 0);
+            }
+            for &state in &states[..count] {
+                prefetch(&markings[state as usize * words]);
+            }
+            for &state in &states[..count] {
+                doubled.put(new, hash(nth(markings, words, state as usize)), state);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct ShardsView<'a> {
+    slots: &'a [u32],
+    shape: Shape,
+}
+
+impl<'a> ShardsView<'a> {
+    #[inline(always)]
+    fn shard(self, hash: u64) -> &'a [u32] {
+        &self.slots[shard_of(hash) * self.shape.shard_len..][..self.shape.shard_len]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, hash: u64) {
+        self.shape.prefetch(self.shard(hash), hash);
+    }
+
+    #[inline(always)]
+    pub fn find(self, hash: u64, accepts: impl Fn(u32) -> bool) -> Option<u32> {
+        self.shape.probe(self.shard(hash), hash, accepts).ok()
     }
 }
 
@@ -84,7 +148,7 @@ impl Shards {
         slots.grow(SHARDS * shard_len, budget)?;
         Ok(Self {
             slots,
-            shard_len,
+            shape: Shape::new(shard_len),
             filled: vec![0; SHARDS],
         })
     }
@@ -93,37 +157,51 @@ impl Shards {
     pub fn view(&self) -> ShardsView<'_> {
         ShardsView {
             slots: &self.slots,
-            shard_len: self.shard_len,
+            shape: self.shape,
         }
     }
 
-    pub fn par_shards_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [u64]> {
-        self.slots[..SHARDS * self.shard_len].par_chunks_mut(self.shard_len)
+    pub fn par_shards_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [u32]> {
+        let len = self.shape.shard_len;
+        self.slots[..SHARDS * len].par_chunks_mut(len)
     }
 
     /// Enters a state that is not yet in the index.
-    pub fn insert(&mut self, hash: u64, state: u32, budget: &Budget) -> Result<(), Limit> {
+    pub fn insert(
+        &mut self,
+        hash: u64,
+        state: u32,
+        markings: Markings,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
         let shard = shard_of(hash);
-        self.reserve(shard, 1, budget)?;
+        self.reserve(shard, 1, markings, budget)?;
         self.filled[shard] += 1;
-        let slots = &mut self.slots[shard * self.shard_len..][..self.shard_len];
-        put(slots, tagged(hash, state + 1));
+        let len = self.shape.shard_len;
+        (self.shape).put(&mut self.slots[shard * len..][..len], hash, state);
         Ok(())
     }
 
-    /// Makes room for `more` states in `shard`. After a failure the index is of no further use.
+    /// Makes room for `more` states in `shard`. No shard is ever full, so every number fits its
+    /// bits. After a failure the index is of no further use.
     #[inline]
-    pub fn reserve(&mut self, shard: usize, more: usize, budget: &Budget) -> Result<(), Limit> {
-        while (self.filled[shard] + more) * 6 > self.shard_len * 5 {
-            self.double(budget)?;
+    pub fn reserve(
+        &mut self,
+        shard: usize,
+        more: usize,
+        markings: Markings,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        while (self.filled[shard] + more) * 6 > self.shape.shard_len * 5 {
+            self.double(markings, budget)?;
         }
         Ok(())
     }
 
     /// Doubles in place: the upper half of the shards moves into the new room, the upper half of
     /// the rest into the room which that frees, and so on.
-    fn double(&mut self, budget: &Budget) -> Result<(), Limit> {
-        let len = self.shard_len;
+    fn double(&mut self, markings: Markings, budget: &Budget) -> Result<(), Limit> {
+        let (shape, len) = (self.shape, self.shape.shard_len);
         self.slots.grow(2 * SHARDS * len, budget)?;
         let mut unmoved = SHARDS;
         while unmoved > 1 {
@@ -132,27 +210,15 @@ impl Shards {
             let moves = old[unmoved * len..].par_chunks_mut(len);
             moves
                 .zip(new.par_chunks_mut(2 * len))
-                .try_for_each(|(old, new)| budget.check().map(|()| drain_into(old, new)))?;
+                .try_for_each(|(old, new)| {
+                    shape.drain_into(old, new, markings);
+                    budget.check()
+                })?;
         }
         let mut first = self.slots[..len].to_vec();
         self.slots[..len].fill(0);
-        drain_into(&mut first, &mut self.slots[..2 * len]);
-        self.shard_len *= 2;
+        shape.drain_into(&mut first, &mut self.slots[..2 * len], markings);
+        self.shape = Shape::new(2 * len);
         Ok(())
-    }
-}
-
-#[inline(always)]
-fn put(shard: &mut [u64], slot: u64) {
-    if let Err(free) = probe(shard, slot, |_| false) {
-        shard[free] = slot;
-    }
-}
-
-fn drain_into(old: &mut [u64], new: &mut [u64]) {
-    for slot in old {
-        if *slot != 0 {
-            put(new, std::mem::take(slot));
-        }
     }
 }

@@ -91,7 +91,12 @@ fn states_have_the_same_numbers_on_every_thread_count() {
         on_any_pool(net.place_count() as u64, || {
             let space = StateSpace::build(net, &goal.starts, budget).unwrap();
             let store = &space.store;
-            (store.markings().to_vec(), store.arrivals().to_vec())
+            (
+                store.markings().to_vec(),
+                (0..store.len())
+                    .map(|state| store.arrival(state))
+                    .collect::<Vec<_>>(),
+            )
         });
     });
 }

@@ -8,6 +8,7 @@ use joinwise_testkit::cases;
 use rayon::prelude::*;
 
 use super::pool;
+use crate::packed::NO_TRANSITION;
 use crate::store::{Candidates, Store, hash};
 use crate::tuning::SHARDS;
 
@@ -31,7 +32,10 @@ fn load(words: usize, rng: &mut Rng) -> Load {
 
 /// Each marking arrives by the number of its task.
 fn fill(words: usize, load: &Load) -> Store {
-    let (mut store, budget) = (Store::new(words), &Budget::unlimited());
+    let (mut store, budget) = (
+        Store::new(words, [12, 300, 70_000][words % 3]),
+        &Budget::unlimited(),
+    );
     for marking in &load[0][0] {
         store.insert(marking, 0, budget).unwrap();
     }
@@ -68,7 +72,7 @@ fn every_marking_is_stored_once_under_the_same_number_on_every_thread_count() {
             for (&marking, &arrival) in &first_arrivals {
                 let state = store.find(marking, hash(marking)).unwrap() as usize;
                 assert_eq!(store.marking(state), marking);
-                assert_eq!(store.arrivals()[state], arrival);
+                assert_eq!(store.arrival(state), arrival);
             }
         }
     }
@@ -87,5 +91,21 @@ fn markings_with_one_tag_and_one_shard_stay_apart() {
         let store = fill(1, &batches.map(|numbers| vec![task(numbers)]).collect());
         let found = [one, twin].map(|it| store.find(&[it], hash(&[it])));
         assert_eq!((store.len(), found), (12, [Some(10), Some(11)]));
+    }
+}
+
+#[test]
+fn the_last_transition_and_none_are_told_apart_at_every_width() {
+    for transitions in [1, 255, 256, 65_535, 65_536, 1 << 31] {
+        let (mut store, arrivals) = (
+            Store::new(1, transitions),
+            [transitions as u32 - 1, NO_TRANSITION, 0],
+        );
+        for (marking, arrival) in (0..).zip(arrivals) {
+            store
+                .insert(&[marking], arrival, &Budget::unlimited())
+                .unwrap();
+        }
+        assert_eq!([0, 1, 2].map(|state| store.arrival(state)), arrivals);
     }
 }
