@@ -24,6 +24,8 @@ pub enum Question {
     },
     /// Some final marking in which nothing is enabled has a token here.
     LeftMarked(PlaceId),
+    /// It follows from soundness alone.
+    Always,
     EveryRunEnds,
     SomeRunIsEndless,
 }

@@ -51,6 +51,7 @@ pub(crate) fn add_remarks(model: &Model, goal: &Goal, budget: &Budget, report: &
         let holds = match &probe.question {
             Question::NeverFires(steps) => firing.never.contains(steps.as_slice()),
             Question::CanFire(steps) => firing.sometimes.contains(steps.as_slice()),
+            Question::Always => true,
             Question::EveryRunEnds => every_run_ends() == Some(true),
             Question::SomeRunIsEndless => every_run_ends() == Some(false),
             Question::CanFireTwice { steps, restarts } => {

@@ -275,6 +275,11 @@ fn termination_probes(graph: &Graph) -> Vec<Probe> {
         question,
         remark: Remark::Finding(note),
     };
+    // In a sound graph every join fires in the end, so a token can be steered round any cycle, unless
+    // a counter bars the way or a discriminator absorbs it.
+    if !(0..wiring.nodes.len()).any(|node| graph.depends_on_loops(node)) {
+        return vec![probe((Question::Always, endless))];
+    }
     [
         (Question::EveryRunEnds, ends),
         (Question::SomeRunIsEndless, endless),
