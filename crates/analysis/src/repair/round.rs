@@ -80,7 +80,6 @@ impl<'a> Round<'a> {
         let scene = self.scene;
         let stop = effort.allowed.min(effort.spent + share);
         // On a large model, a good edit in hand is worth more than the effort to better it.
-        let is_large = scene.model.net.transition_count() > LARGE;
         let early_stop = effort.spent + effort.allowed / 64;
         // Each batch is judged by the same scenarios, however many threads share it.
         let batch_size = (BATCH_EFFORT / reading_effort(scene.model)).clamp(2, 64) as usize;
@@ -106,7 +105,7 @@ impl<'a> Round<'a> {
                     false => self.leads.push(lead),
                 }
             }
-            let is_late = is_large && effort.spent >= early_stop;
+            let is_late = effort.spent >= early_stop;
             if reach == Reach::Far || is_late {
                 self.prove(std::mem::take(&mut faultless), wanted, effort)?;
             }
@@ -239,7 +238,5 @@ impl<'a> Round<'a> {
     }
 }
 
-/// In transitions.
-const LARGE: usize = 1_000;
 const BATCH_EFFORT: u64 = 400_000;
 const MOST_STATES: u64 = 200_000;

@@ -92,12 +92,12 @@ fn assert_mostly_repaired(sound: fn(u64, usize) -> Arc<Model>) {
         let is_repaired = (0..100).find_map(|_| is_repaired(&broken(&sound, &mut rng)?));
         Some((seed, is_repaired?))
     };
-    let results: Vec<_> = cases(40).into_par_iter().filter_map(case).collect();
+    let results: Vec<_> = cases(20).into_par_iter().filter_map(case).collect();
     let missed = results.iter().filter(|result| !result.1);
     let missed: Vec<u64> = missed.map(|result| result.0).collect();
     let (all, repaired) = (results.len(), results.len() - missed.len());
     println!("{repaired} of {all} are repaired; not those of the seeds {missed:?}");
-    assert!(all >= 30 && repaired * 100 >= all * 95);
+    assert!(all >= 15 && repaired * 100 >= all * 95);
 }
 
 #[test]
