@@ -25,7 +25,7 @@ fn it_finds_each_kind_of_fault_with_or_without_a_finite_space() {
     for (file, kind) in [
         ("pnml/deadlock.pnml", "deadlock"),
         ("pnml/improper-completion.pnml", "improper_completion"),
-        ("pnml/unbounded.pnml", "improper_completion"),
+        ("pnml/unbounded.pnml", "unbounded"),
         ("tests/reported/xor_into_and.bpmn", "deadlock"),
         ("xrl/unsound/detached_in_loop.xrl", "deadlock"),
     ] {

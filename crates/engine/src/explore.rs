@@ -36,20 +36,18 @@ pub fn explore(net: &Net, starts: &[Marking], liveness: bool, budget: &Budget) -
 }
 
 fn count(search: &mut Search, liveness: bool, budget: &Budget) -> Result<Exploration, Limit> {
-    let mut last_stuck = None;
     while search.advance()? {
-        last_stuck = search.batch.stuck.last().copied().or(last_stuck);
         if let Some(pump) = search.pump.take() {
             let (run, cycle) = (pump.run, pump.cycle);
             return Ok(Exploration::Unbounded { run, cycle });
         }
     }
-    let liveness = liveness.then(|| weigh_liveness(search, last_stuck, budget));
+    let liveness = liveness.then(|| weigh_liveness(search, budget));
     Ok(Exploration::Finite(Census {
         states: search.states(),
         edges: search.space.edges,
         max_tokens_place: most_tokens(&search.space, budget)?,
-        deadlock: last_stuck.is_some(),
+        deadlock: !search.space.stuck.is_empty(),
         liveness: liveness.transpose()?,
     }))
 }
@@ -82,12 +80,9 @@ fn most_tokens(space: &StateSpace, budget: &Budget) -> Result<Tokens, Limit> {
 }
 
 /// A net is live exactly when every bottom component enables every transition.
-fn weigh_liveness(
-    search: &Search,
-    last_stuck: Option<u32>,
-    budget: &Budget,
-) -> Result<Liveness, Limit> {
+fn weigh_liveness(search: &Search, budget: &Budget) -> Result<Liveness, Limit> {
     let (space, fired) = (&search.space, search.fired());
+    let last_stuck = space.stuck.last().copied();
     let quasi_live = fired.iter().all(|&has_fired| has_fired);
     let mut starts = StateSet::with_capacity(space.len());
     starts.insert_range(..space.start_count());

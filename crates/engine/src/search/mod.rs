@@ -108,6 +108,7 @@ impl<'a> Search<'a> {
         while let Some(overflows) = self.expand(waiting.clone())? {
             self.widen(&overflows)?;
         }
+        self.space.stuck.extend(&self.batch.stuck);
         if self.space.finish(self.batch.states.end) {
             self.audit()?;
         }

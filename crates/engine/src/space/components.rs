@@ -43,7 +43,7 @@ impl StateSpace {
     /// reaches it.
     pub fn bottom_states(&self, budget: &Budget) -> Result<StateSet, Limit> {
         debug_assert!(self.is_whole());
-        let mut bottom = self.filter(budget, |state| state.is_stuck())?;
+        let mut bottom = self.stuck_states();
         let mut open = complement(&self.can_reach(&bottom, None, budget)?);
         for _ in 0..PIVOTS {
             let is_worthwhile = |_: &usize| open.count_ones(..) > LARGE_SPACE.max(self.len() / 8);

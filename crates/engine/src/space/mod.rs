@@ -36,6 +36,8 @@ pub struct StateSpace {
     pub(crate) forward: Program,
     pub(crate) store: Store,
     pub(crate) edges: u64,
+    /// The states whose moves were looked for, and that have none, in order.
+    pub(crate) stuck: Vec<u32>,
     pub(crate) safe: FixedBitSet,
     /// The bits that only an overfull marking has. Empty if the layout cannot express one.
     overfull: Vec<u64>,
@@ -76,6 +78,7 @@ impl StateSpace {
             store,
             start_indices,
             edges: 0,
+            stuck: Vec::new(),
             is_tabulated: false,
             next: 0,
             expanded: 0,

@@ -113,6 +113,14 @@ impl StateSpace {
         }
     }
 
+    /// The expanded states that enable nothing.
+    pub fn stuck_states(&self) -> StateSet {
+        let mut set = StateSet::with_capacity(self.len());
+        let stuck = self.stuck.iter().map(|&state| state as usize);
+        set.extend(stuck.filter(|&state| state < self.expanded));
+        set
+    }
+
     /// The distinct starts are the states with the numbers below this.
     pub fn start_count(&self) -> usize {
         self.start_indices.len()

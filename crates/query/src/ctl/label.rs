@@ -46,7 +46,7 @@ impl<'a> Labels<'a> {
     ) -> Result<Self, Limit> {
         let mut expanded = StateSet::with_capacity(space.len());
         expanded.insert_range(..space.expanded_count());
-        let stuck = space.filter(budget, |state| expanded[state.number()] && state.is_stuck())?;
+        let stuck = space.stuck_states();
         let frontier = Some(complement(&expanded)).filter(|set| !set.is_clear());
         let stays = |node: &Node<'_>| matches!(node, Node::ExistsGlobally(_));
         let endings = match (is_fair && normal.0.iter().any(stays), &frontier) {
