@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{joinwise, report_on};
+use crate::support::{Folder, joinwise, report_on};
 
 fn first_message(path: &str) -> String {
     let report = joinwise(&format!("check --format json {path}")).report();
@@ -196,4 +196,27 @@ fn the_papers_cases_come_out_as_published() {
             .contains("a loop can repeat for ever")
     );
     assert_eq!(report["verdict"], "sound");
+}
+
+#[test]
+fn a_long_run_is_shown_around_the_choice_that_leads_to_the_deadlock() {
+    let chain = |name: &str| {
+        (0..30)
+            .map(|step| format!("{name}{step} -> "))
+            .collect::<String>()
+    };
+    let graph = format!(
+        "digraph {{ s [kind=start]; e [kind=end]; x, m [kind=xor]; f, j [kind=and]
+            s -> {} f -> x -> a -> j -> m -> e; f -> j; x -> {} m }}",
+        chain("before"),
+        chain("after")
+    );
+    let shown = Folder::with(&[("a.dot", &graph)])
+        .joinwise("check a.dot")
+        .stdout;
+    assert!(
+        shown.contains("before29") && shown.contains("x [to after0]"),
+        "{shown}"
+    );
+    assert!(shown.contains("(29 more steps)"), "{shown}");
 }

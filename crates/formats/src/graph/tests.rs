@@ -132,10 +132,16 @@ fn the_count_restarts_when_the_loop_is_entered_anew() {
 #[test]
 fn only_a_graph_with_a_loop_asks_whether_every_run_ends() {
     assert!(dot("s -> a -> e").probes.is_empty());
-    let probes = dot("a [split=xor]; s -> a -> {a e}").probes;
-    let questions: Vec<_> = probes.into_iter().map(|probe| probe.question).collect();
+    let questions = |limit: &str| {
+        let probes = dot(&format!("a [split=xor {limit}]; s -> a -> {{a e}}")).probes;
+        probes
+            .into_iter()
+            .map(|probe| probe.question)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(questions(""), [Question::Always]);
     assert_eq!(
-        questions,
+        questions("max_runs=2"),
         [Question::EveryRunEnds, Question::SomeRunIsEndless]
     );
 }

@@ -39,7 +39,12 @@ pub(super) fn finding(report: &Report, finding: &Finding) -> String {
         group = group.elements(excerpt::excerpt(source, marks.take(shown).collect()));
     }
     if let (Some(model), Some(witness)) = (&report.model, &finding.witness) {
-        for (name, lines) in run::witness(model, witness, WIDTH - NOTE_INDENT) {
+        // After the step that a deadlock goes back to, its run only lets the other branches finish.
+        let culprit = finding
+            .elements()
+            .nth(1)
+            .filter(|_| finding.kind == Kind::Deadlock);
+        for (name, lines) in run::witness(model, witness, culprit, WIDTH - NOTE_INDENT) {
             group = group.element(Level::NOTE.with_name(name).message(lines));
         }
     }

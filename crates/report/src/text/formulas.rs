@@ -84,7 +84,7 @@ fn witness(model: &Model, witness: &Witness) -> Vec<(&'static str, String)> {
     if witness.run.steps.is_empty() && witness.cycle.is_empty() && model.starts().len() == 1 {
         return vec![("where", "at the start".to_owned())];
     }
-    let mut lines = run::witness(model, witness, WIDTH - GUTTER - LONGEST_LABEL);
+    let mut lines = run::witness(model, witness, None, WIDTH - GUTTER - LONGEST_LABEL);
     let end = model.marking_after(&witness.run);
     if let Some(end) = end.filter(|_| witness.cycle.is_empty()) {
         let is_halted = model.halt.is_some_and(|halt| end[halt] > 0);

@@ -1,6 +1,6 @@
 //! A witness as a chain of task names.
 
-use joinwise_model::{Model, Witness, wording};
+use joinwise_model::{ElementId, Model, Witness, wording};
 use joinwise_net::TransitionId;
 use unicode_width::UnicodeWidthStr;
 
@@ -12,19 +12,21 @@ const LAST_STEPS: usize = 9;
 const LONGEST_NAME: usize = 48;
 
 /// The labelled lines that show `witness`: its run, its cycle and, for a net, where its tokens end.
+/// Of a long run it shows the part up to the last step of `culprit`.
 pub(super) fn witness(
     model: &Model,
     witness: &Witness,
+    culprit: Option<ElementId>,
     width: usize,
 ) -> Vec<(&'static str, String)> {
     let mut lines = Vec::new();
-    let run = chain(model, &witness.run.steps, width);
+    let run = chain(model, &witness.run.steps, culprit, width);
     lines.push((
         "run",
         run.unwrap_or_else(|| "(at the start, before any task)".to_owned()),
     ));
     if !witness.cycle.is_empty() {
-        let cycle = chain(model, &witness.cycle, width);
+        let cycle = chain(model, &witness.cycle, None, width);
         lines.push((
             "then for ever",
             cycle.unwrap_or_else(|| "(silent steps)".to_owned()),
@@ -48,16 +50,24 @@ pub(super) fn witness(
     lines
 }
 
-fn chain(model: &Model, steps: &[TransitionId], width: usize) -> Option<String> {
-    let mut names: Vec<String> = model
-        .trace(steps)
-        .into_iter()
-        .map(|step| step.text)
-        .collect();
-    if names.len() > FIRST_STEPS + LAST_STEPS + 1 {
-        let hidden = FIRST_STEPS..names.len() - LAST_STEPS;
-        let gap = format!("({})", wording::count(hidden.len() as u64, "more step"));
-        names.splice(hidden, [gap]);
+fn chain(
+    model: &Model,
+    steps: &[TransitionId],
+    culprit: Option<ElementId>,
+    width: usize,
+) -> Option<String> {
+    let trace = model.trace(steps);
+    let climax = trace.iter().rposition(|step| Some(step.element) == culprit);
+    let end = climax.map_or(trace.len(), |at| (at + 2).max(FIRST_STEPS + LAST_STEPS));
+    let mut names: Vec<String> = trace.into_iter().map(|step| step.text).collect();
+    for hidden in [
+        end..names.len(),
+        FIRST_STEPS..end.min(names.len()).saturating_sub(LAST_STEPS),
+    ] {
+        if hidden.len() > 1 {
+            let gap = format!("({})", wording::count(hidden.len() as u64, "more step"));
+            names.splice(hidden, [gap]);
+        }
     }
     let mut names = names
         .iter()
