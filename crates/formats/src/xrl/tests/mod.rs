@@ -8,9 +8,9 @@ use joinwise_testkit::naive::Truth;
 
 use crate::ReadOptions;
 
-fn read_with(text: &str, options: &ReadOptions) -> Result<Model, Finding> {
+fn read_with(text: &str, options: &ReadOptions) -> Result<Model, Box<Finding>> {
     let mut reading = crate::read("route.xrl", text.as_bytes(), options);
-    reading.remove(0).map_err(|rejection| *rejection.finding)
+    reading.remove(0).map_err(|rejection| rejection.finding)
 }
 
 fn model(text: &str) -> Model {
