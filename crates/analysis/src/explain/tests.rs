@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use joinwise_formats::{ReadOptions, export};
-use joinwise_model::{ElementId, Kind, Model, Report, Severity, Verdict};
+use joinwise_model::{ElementId, Explanation, Kind, Model, Report, Severity, Verdict};
 use joinwise_net::{Budget, Goal, Marking, Method, Net, PlaceId, replay};
 use joinwise_testkit::blocks::{self, Nesting};
 use joinwise_testkit::charts::{self, Chart, Pattern};
 use joinwise_testkit::naive::{Graph, Truth};
 use joinwise_testkit::{cases, edits};
 
-use super::{coverability, explain, scenarios};
+use super::{Explainer, coverability, explain, scenarios};
 use crate::Strategy;
 use crate::fixtures::{model, net};
 
@@ -90,7 +90,7 @@ fn markings_up_to(net: &Net, goal: &Goal, most: u32) -> Option<Vec<Marking>> {
 fn the_tree_finds_the_places_that_grow_and_the_transitions_that_fire() {
     const MANY: u32 = 12;
     let (mut unbounded, mut with_dead) = (0, 0);
-    for seed in cases(250) {
+    for seed in cases(600) {
         let net = changed_net(seed);
         let goal = Goal::workflow(&net, PlaceId::new(0), PlaceId::new(1));
         let Some(markings) = markings_up_to(&net, &goal, MANY) else {
@@ -167,15 +167,23 @@ fn the_structure_of_a_sound_net_is_only_a_note() {
 }
 
 #[test]
-fn instances_decide_a_graph_with_too_many_states_to_search() {
-    let patterns = [Pattern::Parallel, Pattern::Overlap, Pattern::Gather];
-    let chart = Chart::nested(1, 200, &patterns, Nesting::Bushy);
-    let model = model("graph.dot", &chart.to_graph());
-    let options = ReadOptions {
-        budget: Budget::unlimited().capped(1),
-        ..ReadOptions::default()
+fn instances_give_a_graph_either_verdict_and_prove_no_process_sound() {
+    let verdict = |model: &Arc<Model>| {
+        let mut explainer = Explainer {
+            model,
+            goal: model.goal.as_ref().unwrap(),
+            budget: &Budget::unlimited(),
+            explanation: Explanation::default(),
+        };
+        let joins = explainer.faulty_joins();
+        let report = explainer.verdict_by_instances(&joins)?;
+        assert_eq!(report.method, Some(Method::Instances));
+        Some(report.verdict)
     };
-    let report = explain(&model, Strategy::Ladder, &options);
-    assert_eq!(report.verdict, Verdict::Sound);
-    assert_eq!(report.method, Some(Method::Instances));
+    let patterns = [Pattern::Parallel, Pattern::Overlap, Pattern::Gather];
+    let chart = Chart::nested(1, 60, &patterns, Nesting::Bushy);
+    let (sound, unsound) = (chart.to_graph(), chart.to_graph().replace("=or", "=and"));
+    assert_eq!(verdict(&model("a.dot", &sound)), Some(Verdict::Sound));
+    assert_eq!(verdict(&model("a.dot", &unsound)), Some(Verdict::Unsound));
+    assert_eq!(verdict(&model("a.bpmn", &chart.to_bpmn())), None);
 }
