@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use hashbrown::HashMap;
 use joinwise_model::{
-    ElementId, Elements, Invalid, Origins, PlaceRole, Span, StepRole, Translation,
+    ElementId, Elements, Invalid, Origins, PlaceRole, Span, StepOrigin, StepRole, Translation,
 };
 use joinwise_net::{
     Budget, Completion, Goal, Marking, Net, PlaceId, Transition, TransitionId, WeightedPlace,
@@ -52,6 +52,7 @@ pub(crate) struct Encoder<'a> {
     pub(super) inclusive_joins: Vec<(NodeId, PlaceId)>,
     emptying: Vec<(TransitionId, ScopeId)>,
     awaiting: Vec<(TransitionId, ScopeId)>,
+    requiring: Vec<(TransitionId, ScopeId)>,
     safe: Vec<PlaceId>,
     resting: Vec<WeightedPlace>,
 }
@@ -76,6 +77,7 @@ impl<'a> Encoder<'a> {
             inclusive_joins: Vec::new(),
             emptying: Vec::new(),
             awaiting: Vec::new(),
+            requiring: Vec::new(),
             safe: Vec::new(),
             resting: Vec::new(),
         };
@@ -216,6 +218,11 @@ impl<'a> Encoder<'a> {
         self.awaiting.push((step, scope));
     }
 
+    /// Makes the step wait until the scope holds a token. It gets a copy for each place in the scope.
+    pub fn require_token(&mut self, step: TransitionId, scope: ScopeId) {
+        self.requiring.push((step, scope));
+    }
+
     /// Holds the translation to the budget and to the limit on a net's size.
     pub fn check(&self, element: ElementId) -> Result<(), Invalid> {
         let (net, span) = (&self.translation.net, self.elements[element].head);
@@ -227,10 +234,11 @@ impl<'a> Encoder<'a> {
     pub fn finish(
         mut self,
         starts: &[Vec<PlaceId>],
-        must_fire: Vec<Vec<TransitionId>>,
+        mut must_fire: Vec<Vec<TransitionId>>,
     ) -> Result<((Net, Origins), Goal), Invalid> {
         self.encode_inclusive_joins()?;
         self.encode_scopes()?;
+        self.encode_required_tokens(&mut must_fire)?;
         let count = self.translation.net.place_count();
         limits::check_markings(starts.len(), count, Span::default())?;
         let set_of = |places: &mut dyn Iterator<Item = PlaceId>| {
@@ -295,6 +303,38 @@ impl<'a> Encoder<'a> {
                 self.translation.net[step].resets.extend(places);
                 pending.extend(&contents.inner_scopes);
             }
+        }
+        Ok(())
+    }
+
+    fn encode_required_tokens(
+        &mut self,
+        must_fire: &mut [Vec<TransitionId>],
+    ) -> Result<(), Invalid> {
+        let mut copies: HashMap<TransitionId, Vec<TransitionId>> = HashMap::new();
+        for (step, scope) in std::mem::take(&mut self.requiring) {
+            let StepOrigin { id, element, role } = self.translation.origins[step].clone();
+            let arcs = self.translation.net[step].clone();
+            let mut variants = self.contents[scope]
+                .tokens
+                .iter()
+                .map(|&place| arcs.clone().reading([place]));
+            self.translation.net[step] = variants.next().unwrap_or_else(|| arcs.clone());
+            for variant in variants {
+                self.check(element)?;
+                let copy = self
+                    .translation
+                    .step(id.clone(), element, role.clone(), variant);
+                copies.entry(step).or_default().push(copy);
+            }
+        }
+        for group in must_fire {
+            let added: Vec<_> = group
+                .iter()
+                .filter_map(|step| copies.remove(step))
+                .flatten()
+                .collect();
+            group.extend(added);
         }
         Ok(())
     }

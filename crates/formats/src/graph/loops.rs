@@ -69,6 +69,25 @@ impl Loop {
         self.members.iter().copied()
     }
 
+    /// The returns that end a round for a token that has passed `node`. In a loop with several heads,
+    /// others lead to a head that is still to come in the same round.
+    pub fn returns_after(&self, wiring: &Wiring, node: NodeId) -> Vec<FlowId> {
+        let returns: HashSet<FlowId> = self.returns.iter().copied().collect();
+        let (mut found, mut seen, mut pending) =
+            (Vec::new(), HashSet::<NodeId>::from([node]), vec![node]);
+        while let Some(from) = pending.pop() {
+            for &flow in &wiring.nodes[from].outgoing {
+                let to = wiring.flows[flow].to;
+                if returns.contains(&flow) {
+                    found.push(flow);
+                } else if self.members.contains(&to) && seen.insert(to) {
+                    pending.push(to);
+                }
+            }
+        }
+        found
+    }
+
     /// The flows that lead back into the loop, for a task that may not run again: those that give
     /// up the last way out that avoids the task, or the last way out that avoids another round.
     pub fn flows_back(&self, wiring: &Wiring, task: NodeId) -> Vec<FlowId> {

@@ -78,6 +78,13 @@ fn a_task_joins_inclusively_and_splits_in_parallel_unless_it_says_otherwise() {
 }
 
 #[test]
+fn a_discriminator_does_not_rearm_on_the_way_to_it() {
+    let two_heads = "f [kind=and]; d [kind=discriminator]; m, y [kind=xor]; t [max_runs=1];
+        s -> f -> {m b}; m -> a -> d; b -> d -> t -> y -> {e m}";
+    assert_eq!(verdict(two_heads), "sound");
+}
+
+#[test]
 fn a_discriminator_rearms_for_the_next_round() {
     let round = "node [kind=xor] m x y; d [kind=discriminator]; node [kind=task]; s -> m -> x -> {a b} -> d -> y -> {m e}";
     assert_eq!(verdict(round), "sound");

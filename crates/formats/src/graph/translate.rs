@@ -117,7 +117,10 @@ impl Translator<'_> {
             let spent = self
                 .encoder
                 .resting(element, "spent", PlaceRole::Bookkeeping, 0);
-            for &flow in loops.iter().flat_map(|outer| &outer.returns) {
+            for flow in loops
+                .iter()
+                .flat_map(|outer| outer.returns_after(wiring, node))
+            {
                 self.effects[flow].resets.extend([armed, spent]);
                 self.effects[flow].outputs.push((armed, 1));
             }

@@ -140,3 +140,45 @@ fn well_nested_models_need_no_special_arcs() {
     );
     assert!(read(&process(&nodes, "s>a>h>e t>h")).net.is_plain());
 }
+
+#[test]
+fn an_event_subprocess_may_loop() {
+    let inside = scope(
+        "<standardLoopCharacteristics/><startEvent id='t'><timerEventDefinition/></startEvent><task id='b'/>",
+        "t>b",
+    );
+    let nodes = format!("{BASE}<subProcess id='h' triggeredByEvent='true'>{inside}</subProcess>");
+    assert_eq!(verdict(&read(&process(&nodes, "s>a>e"))), "sound");
+}
+
+#[test]
+fn a_catch_that_leads_nowhere_may_be_reached_in_every_round() {
+    let nodes = format!(
+        "{BASE}<exclusiveGateway id='x'/><subProcess id='h'><endEvent id='up'><escalationEventDefinition/></endEvent></subProcess>\
+         <boundaryEvent id='b' attachedToRef='h' cancelActivity='false'><escalationEventDefinition/></boundaryEvent>"
+    );
+    assert_eq!(verdict(&read(&process(&nodes, "s>h>x>a>e x>h"))), "sound");
+}
+
+#[test]
+fn the_reply_to_the_last_message_of_a_process_comes_too_late_for_it() {
+    let message = "<messageEventDefinition/>";
+    let handler = format!(
+        "<subProcess id='h' triggeredByEvent='true'><startEvent id='reply'>{message}</startEvent></subProcess>"
+    );
+    let flows = "<collaboration><messageFlow sourceRef='last' targetRef='got'/><messageFlow sourceRef='answer' targetRef='reply'/></collaboration>";
+    let other = process(
+        &format!("<startEvent id='got'>{message}</startEvent><task id='answer'/>"),
+        "got>answer",
+    );
+    let asking = |paths| {
+        let own = process(
+            &format!(
+                "{BASE}{handler}<intermediateThrowEvent id='last'>{message}</intermediateThrowEvent>"
+            ),
+            paths,
+        );
+        verdict(&read(&format!("{flows}{own}{other}")))
+    };
+    assert_eq!([asking("s>a>last"), asking("s>last>a>e")], ["h", "sound"]);
+}

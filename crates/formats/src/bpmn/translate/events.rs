@@ -1,6 +1,6 @@
 //! Events: what lets them occur, and what they interrupt.
 
-use joinwise_model::{PlaceRole, Shape, StepRole};
+use joinwise_model::{PlaceRole, Repetition, Shape, StepRole};
 use joinwise_net::{PlaceId, Transition, TransitionId};
 
 use super::{Translator, combined};
@@ -36,7 +36,15 @@ impl Translator<'_> {
                 entries.extend(self.catch(node));
             }
             Some(Catcher::Start { subprocess }) => {
-                entries.push(self.begin_by_event(node, subprocess))
+                entries.push(self.begin_by_event(node, subprocess));
+                if diagram.table.elements[diagram.element(subprocess)].repetition
+                    == Some(Repetition::Loop)
+                {
+                    entries.push(Transition::between(
+                        [self.scopes[diagram.scope(node)].starting],
+                        [],
+                    ));
+                }
             }
             None if diagram.is_start(node) => entries.extend(self.start_entries(node)),
             None => {}
@@ -125,6 +133,7 @@ impl Translator<'_> {
             for way in self.fulfilments(start) {
                 let step = self.begin(subprocess, way.with(&strike.arcs).giving([triggered]));
                 self.empty(step, &strike);
+                self.confine_to_run(step, self.diagram.scope(subprocess));
             }
         }
         if let Some(catch) = self.catch(start) {
@@ -185,7 +194,14 @@ impl Translator<'_> {
                 outcomes.push(has_fired.into());
             }
             for mut strike in self.strikes(event, catcher, true) {
-                strike.arcs = strike.arcs.giving(self.places[event].caught);
+                // With no flow to go on to, two tokens at the event are no fault, so the second waits.
+                let caught = self.places[event].caught;
+                let is_dead_end = matches!(catcher, Catcher::Boundary { .. })
+                    && self.diagram.wiring.nodes[event].outgoing.is_empty();
+                strike.arcs = strike
+                    .arcs
+                    .giving(caught)
+                    .inhibited_by(caught.filter(|_| is_dead_end && self.most_firings[event] > 1));
                 outcomes.push(strike);
             }
         }

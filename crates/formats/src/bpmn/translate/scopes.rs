@@ -101,6 +101,14 @@ impl Translator<'_> {
         }
     }
 
+    /// Keeps an event subprocess from beginning after the last token of its process has gone. Without
+    /// messages nobody could tell that from its beginning just before.
+    pub(super) fn confine_to_run(&mut self, begin: TransitionId, scope: ScopeId) {
+        if self.diagram.levels[scope].host.is_none() && !self.diagram.messages.is_empty() {
+            self.encoder.require_token(begin, scope);
+        }
+    }
+
     pub(super) fn add_process_completion(&mut self, scope: ScopeId) {
         if let ScopePlaces {
             active: Some(active),

@@ -25,7 +25,10 @@ impl Game<'_> {
             .iter()
             .flat_map(|&it| gone_on.iter().map(move |state| (it, state.clone())))
         {
-            match self.is_listening(&state, catcher) {
+            match self
+                .post(catcher)
+                .is_some_and(|(once, _)| !state.spent[once])
+            {
                 true => outcomes.extend(self.strike(state, catcher)),
                 false => outcomes.push(state),
             }
@@ -88,8 +91,11 @@ impl Game<'_> {
     }
 
     pub(super) fn is_listening(&self, state: &State, event: usize) -> bool {
-        self.post(event)
-            .is_some_and(|(once, host)| state.running[host] > 0 && !state.spent[once])
+        self.post(event).is_some_and(|(once, host)| {
+            let has_ended =
+                self.model.nodes[host].kind == Kind::Process && self.is_empty(state, host);
+            state.running[host] > 0 && !has_ended && !state.spent[once]
+        })
     }
 
     pub(super) fn strike(&self, mut state: State, event: usize) -> Vec<State> {
