@@ -43,6 +43,14 @@ impl StateSpace {
     /// reaches it.
     pub fn bottom_states(&self, budget: &Budget) -> Result<StateSet, Limit> {
         debug_assert!(self.is_whole());
+        let reaching = |target| {
+            let mut targets = StateSet::with_capacity(self.len());
+            targets.insert(target);
+            self.can_reach(&targets, None, budget)
+        };
+        if self.start_count() == 1 && reaching(0)?.is_full() {
+            return Ok(self.all());
+        }
         let mut bottom = self.stuck_states();
         let mut open = complement(&self.can_reach(&bottom, None, budget)?);
         for _ in 0..PIVOTS {
@@ -50,9 +58,7 @@ impl StateSpace {
             let Some(pivot) = open.maximum().filter(is_worthwhile) else {
                 break;
             };
-            let mut only_pivot = StateSet::with_capacity(self.len());
-            only_pivot.insert(pivot);
-            let reaching = self.can_reach(&only_pivot, None, budget)?;
+            let reaching = reaching(pivot)?;
             let reached = self.reachable_from(pivot, budget)?;
             if reached.is_subset(&reaching) {
                 bottom.union_with(&reached);

@@ -1,7 +1,8 @@
 //! The states that lead to others, or from them, each set in time linear in the edges.
 //!
-//! A pass goes round by round from a frontier. Where fewer states are left than the frontier has,
-//! it is cheaper to ask each of them for one edge into the frontier, and the round does that.
+//! A pass goes round by round from a frontier. Where the frontier is large, it is cheaper to sweep
+//! the states that are left, and ask each for one edge to a state that is reached. Most edges lead
+//! to a later state, so a sweep from the last state to the first does the work of many rounds.
 
 use std::ops::Range;
 
@@ -22,7 +23,7 @@ impl StateSpace {
     pub fn pre_image(&self, targets: &StateSet, budget: &Budget) -> Result<StateSet, Limit> {
         let others = SharedSet::of(&self.all());
         if 3 * targets.count_ones(..) > self.len() {
-            self.take_by_own_edges(&others, targets, budget)?;
+            self.sweep(&others, &SharedSet::of(targets), false, budget)?;
         } else {
             let take = self.taking_sources(&others, budget)?;
             self.visit_members(&|state| targets[state], budget, &take)?;
@@ -43,10 +44,12 @@ impl StateSpace {
         let unreached = SharedSet::of(&candidates);
         let reached = || &(&candidates ^ &unreached.to_set()) | targets;
         let mut frontier: Option<Vec<Move>> = None;
+        let mut sweeps_pay = true;
         while left > 0 && newest > 0 {
-            // Looking for the states that are left takes a sweep, which a small frontier cannot pay.
-            let mut next = if left + self.len() / GLANCES_PER_STATE < newest {
-                self.take_by_own_edges(&unreached, &reached(), budget)?
+            let mut next = if sweeps_pay && left + self.len() / GLANCES_PER_STATE < 8 * newest {
+                let taken = self.sweep(&unreached, &SharedSet::of(&reached()), true, budget)?;
+                sweeps_pay = 2 * taken.len() > left;
+                taken
             } else {
                 let take = self.taking_sources(&unreached, budget)?;
                 match &frontier {
@@ -58,6 +61,8 @@ impl StateSpace {
             if within.is_some() || !self.is_whole() {
                 next.iter_mut().for_each(|it| it.transition = NO_TRANSITION);
             }
+            // A round that can skip redundant moves is cheaper than a sweep.
+            sweeps_pay &= next.iter().all(|it| it.transition == NO_TRANSITION);
             (left, newest) = (left - next.len(), next.len());
             frontier = Some(next);
         }
@@ -98,42 +103,43 @@ impl StateSpace {
         )
     }
 
-    /// Moves those of `others` that have an edge into `targets` out of it, and lists them.
-    fn take_by_own_edges(
+    /// Moves those of `others` that have an edge into `targets` out of it, and lists them. If
+    /// `targets_grow`, each becomes a target at once.
+    fn sweep(
         &self,
         others: &SharedSet,
-        targets: &StateSet,
+        targets: &SharedSet,
+        targets_grow: bool,
         budget: &Budget,
     ) -> Result<Vec<Move>, Limit> {
-        let targets = SharedSet::of(targets);
-        self.visit_members(
-            &|state| others.contains(state),
-            budget,
-            &|scratch, states, taken| {
-                self.list_moves_from(
-                    states.iter().map(|it| it.state as usize),
-                    &mut scratch.moves,
-                );
-                self.follow_one_each(scratch, &targets, |step, _| {
-                    others.remove(step.state as usize);
-                    taken.push(Move::at(step.state as usize));
-                });
-            },
-        )
+        let take = |scratch: &mut Scratch, states: &[Move], taken: &mut Vec<Move>| {
+            let numbers = states.iter().map(|it| it.state as usize);
+            self.list_moves_from(numbers, &mut scratch.moves);
+            self.follow_one_each(scratch, targets, |step, _| {
+                let state = step.state as usize;
+                others.remove(state);
+                if targets_grow {
+                    targets.insert(state);
+                }
+                taken.push(Move::at(state));
+            });
+        };
+        self.visit_members(&|state| others.contains(state), budget, &take)
     }
 
     pub(super) fn all(&self) -> StateSet {
         complement(&StateSet::with_capacity(self.len()))
     }
 
-    /// [`Self::visit`], for the states of which `is_member` is true.
+    /// [`Self::visit`], for the states of which `is_member` is true, from the last to the first.
     pub(super) fn visit_members(
         &self,
         is_member: &(impl Fn(usize) -> bool + Sync),
         budget: &Budget,
         visit: &Visit<'_>,
     ) -> Result<Vec<Move>, Limit> {
-        self.in_pieces(self.len(), budget, &|scratch, states, next| {
+        self.in_pieces(self.len(), budget, &|scratch, piece, next| {
+            let states = piece.map(|index| self.len() - 1 - index);
             let members = states.filter(|&state| is_member(state));
             visit(scratch, &members.map(Move::at).collect::<Vec<_>>(), next);
         })

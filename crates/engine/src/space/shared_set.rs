@@ -1,4 +1,4 @@
-//! A set of states that many threads take from.
+//! A set of states that many threads change.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -22,6 +22,11 @@ impl SharedSet {
     #[inline(always)]
     pub fn contains(&self, state: usize) -> bool {
         self.blocks[state / BITS].load(Relaxed) >> (state % BITS) & 1 == 1
+    }
+
+    #[inline]
+    pub fn insert(&self, state: usize) {
+        self.blocks[state / BITS].fetch_or(1 << (state % BITS), Relaxed);
     }
 
     /// True for the one caller that removes the state.
