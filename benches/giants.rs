@@ -20,8 +20,12 @@ pub fn check(bench: &Bench) -> Result<()> {
     let tenths = giants::nested_nets(SEED, 5_000);
     for (tenth, whole) in tenths.iter().zip(giants::nested_nets(SEED, 50_000)) {
         let (mut row, time) = measure(bench, &whole, 2)?;
-        let factor = time.div_duration_f64(measure(bench, tenth, 2)?.1);
-        row.push(target(ratio(factor), factor <= 15.0));
+        let (small_row, small_time) = measure(bench, tenth, 2)?;
+        let factor = time.div_duration_f64(small_time);
+        row.push(match small_row[1].as_str() {
+            "unknown" => target("the small one is unknown".to_owned(), false),
+            _ => target(ratio(factor), factor <= 15.0),
+        });
         table.row(&row);
     }
     let groups = [

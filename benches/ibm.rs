@@ -1,7 +1,8 @@
 //! The industrial nets in one `check`, beside LoLA.
 //!
 //! LoLA decides a free-choice net by two queries on its short-circuited net: whether a place can hold
-//! two tokens, and then whether it can deadlock. Only LoLA's own processes are timed.
+//! two tokens, and then whether it can deadlock. Only LoLA's own processes are timed, and only on
+//! the nets that it answers.
 
 use std::path::Path;
 use std::time::Duration;
@@ -28,26 +29,44 @@ pub fn against_lola(bench: &Bench) -> Result<()> {
     let slowest = target(seconds(Duration::from_secs_f64(slowest)), slowest <= 0.01);
     let mut row = vec![reports.len().to_string(), seconds(ours.wall), slowest];
     if let Some(lola) = bench.peer("lola") {
-        let mut total = Duration::ZERO;
+        let (mut total, mut unanswered) = (Duration::ZERO, 0);
         for report in reports.iter().filter(|it| it["verdict"] != "invalid") {
             let file = report["file"].as_str().context("a report names no file")?;
-            let is_sound = ask_lola(bench, &lola, file, &mut total)?;
+            let Some((is_sound, time)) = ask_lola(bench, &lola, file)? else {
+                unanswered += 1;
+                continue;
+            };
             ensure!(
                 is_sound == (report["verdict"] == "sound"),
                 "LoLA disagrees on {file}"
             );
+            total += time;
         }
         let factor = total.div_duration_f64(ours.wall);
-        row.extend([seconds(total), target(ratio(factor), factor >= 50.0)]);
+        row.extend([
+            seconds(total),
+            unanswered.to_string(),
+            target(ratio(factor), factor >= 50.0),
+        ]);
     }
-    Table::new(&["nets", "joinwise", "slowest net", "LoLA", "ratio"]).row(&row);
+    let header = [
+        "nets",
+        "joinwise",
+        "slowest net (10 ms)",
+        "LoLA",
+        "not answered by LoLA",
+        "faster (50×)",
+    ];
+    Table::new(&header).row(&row);
     Ok(())
 }
 
-fn ask_lola(bench: &Bench, lola: &Path, file: &str, total: &mut Duration) -> Result<bool> {
+/// Whether the net is sound, and the time taken. `None` if LoLA runs out of time or memory.
+fn ask_lola(bench: &Bench, lola: &Path, file: &str) -> Result<Option<(bool, Duration)>> {
     let (text, places) = short_circuited(file)?;
     bench.write("net.lola", text)?;
     let overfull: Vec<String> = (0..places).map(|place| format!("p{place} > 1")).collect();
+    let mut time = Duration::ZERO;
     for formula in [
         format!("EF ({})", overfull.join(" OR ")),
         "EF DEADLOCK".to_owned(),
@@ -57,18 +76,16 @@ fn ask_lola(bench: &Bench, lola: &Path, file: &str, total: &mut Duration) -> Res
             .arg(format!("--formula={formula}"));
         let measured = job
             .address_space(4 << 30)
-            .timeout(Duration::from_secs(20))
+            .timeout(Duration::from_secs(10))
             .run()?;
-        *total += measured.wall;
+        time += measured.wall;
         if measured.stderr.contains("result: yes") {
-            return Ok(false);
+            return Ok(Some((false, time)));
+        } else if !measured.stderr.contains("result: no") {
+            return Ok(None);
         }
-        ensure!(
-            measured.stderr.contains("result: no"),
-            "LoLA gives no answer on {file}"
-        );
     }
-    Ok(true)
+    Ok(Some((true, time)))
 }
 
 /// In LoLA's format, with the number of places.

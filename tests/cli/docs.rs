@@ -49,7 +49,9 @@ fn output_of(folder: &Folder, arguments: &str) -> Vec<String> {
 }
 
 fn without_timing(line: &str) -> &str {
-    let is_timed = line.ends_with(" ms") || line.ends_with(" s");
+    let is_timed = [" ms", " s"]
+        .iter()
+        .any(|unit| line.ends_with(unit) || line.contains(&format!("{unit} (")));
     let cut = line
         .rfind(",\"seconds\":")
         .or_else(|| line.rfind(" in ").filter(|_| is_timed));

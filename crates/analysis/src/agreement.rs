@@ -126,3 +126,19 @@ fn the_reductions_subsume_those_of_sadiq_and_orlowska() {
         );
     }
 }
+
+#[test]
+fn instances_decide_a_large_graph_with_unstructured_inclusive_joins() {
+    use Pattern::{Gather, Inclusive, Overlap, Parallel};
+    let chart = Chart::nested(
+        0,
+        600,
+        &[Gather, Inclusive, Overlap, Parallel],
+        Nesting::Bushy,
+    );
+    let report = checked("a.dot", &chart.to_graph(), Strategy::Ladder, 50).unwrap();
+    assert_eq!(
+        (report.verdict, report.method),
+        (Verdict::Sound, Some(Method::Instances))
+    );
+}

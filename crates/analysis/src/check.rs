@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use joinwise_formats::ReadOptions;
-use joinwise_model::{Finding, Kind, Language, LinkStyle, Model, Report, Settled, Verdict};
-use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Net, Properties, replay};
+use joinwise_model::{Finding, Kind, Language, LinkStyle, Model, Notion, Report, Settled, Verdict};
+use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Net, Properties, replay};
 
-use crate::{findings, halting, probes, rounds};
+use crate::{findings, halting, joins, probes, rounds};
 
 /// How the verdict is reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,8 @@ impl Strategy {
 /// States times transitions for the second look at an unsound model, which settles its other
 /// properties only where that costs next to nothing.
 const SECOND_LOOK_EFFORT: u64 = 20_000;
+/// Past this, a loop-free graph with unstructured inclusive joins goes to the SAT solver.
+const STATES_BEFORE_INSTANCES: u64 = 5_000;
 const STATES_PER_PROCESS_ALONE: u64 = 20_000;
 const BETWEEN_POOLS: &str = "each process is sound alone, so the fault lies between pools; it may come from two choices that read the same data";
 
@@ -67,6 +69,29 @@ fn adopt(settled: &Settled, report: &mut Report) {
     report.properties.no_dead_transitions = disproves(Kind::DeadTransition);
 }
 
+fn decision(model: &Model, goal: &Goal, strategy: Strategy, budget: &Budget) -> Decision {
+    let takes_shortcuts = strategy == Strategy::Ladder;
+    if let Some(loops) = &model.rounds {
+        return rounds::decide(&model.net, goal, loops, strategy, budget);
+    }
+    if takes_shortcuts && let Some(net) = halting::at_once(model) {
+        return strategy.decide(&net, goal, budget);
+    }
+    if takes_shortcuts && model.notion == Notion::Graph && !model.net.is_plain() {
+        let quick = strategy.decide(&model.net, goal, &budget.capped(STATES_BEFORE_INSTANCES));
+        if !matches!(quick.answer, Answer::Unknown(_)) {
+            return quick;
+        } else if joins::proves_sound(model, budget) == Ok(true) {
+            return Decision {
+                answer: Answer::Sound,
+                method: Method::Instances,
+                states: 0,
+            };
+        }
+    }
+    strategy.decide(&model.net, goal, budget)
+}
+
 fn decide(
     model: &Model,
     goal: &Goal,
@@ -75,15 +100,7 @@ fn decide(
     report: &mut Report,
 ) {
     let budget = &options.budget;
-    let decision = match &model.rounds {
-        Some(loops) => rounds::decide(&model.net, goal, loops, strategy, budget),
-        None if strategy == Strategy::Ladder
-            && let Some(net) = halting::at_once(model) =>
-        {
-            strategy.decide(&net, goal, budget)
-        }
-        None => strategy.decide(&model.net, goal, budget),
-    };
+    let decision = decision(model, goal, strategy, budget);
     (report.method, report.states) = (Some(decision.method), decision.states);
     match decision.answer {
         Answer::Sound => {

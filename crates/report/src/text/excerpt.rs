@@ -1,6 +1,6 @@
 //! The source lines that a finding points at.
 
-use annotate_snippets::{AnnotationKind, Element, Origin, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Snippet};
 use joinwise_model::{Source, Span};
 
 use super::printable;
@@ -83,8 +83,14 @@ fn part_of_line<'a>(source: &'a Source, mark: &Mark<'a>, index: usize) -> Vec<El
     let origin = Origin::path(printable(&source.name))
         .line(position.line)
         .char_column(position.column);
-    let excerpt = snippet(source, part).annotation(annotation(mark, index, part));
-    vec![origin.into(), excerpt.into()]
+    let separator = if mark.note.is_empty() { "" } else { "  ← " };
+    let text = format!("{}{separator}{}", &source.text[part.range()], mark.note);
+    let place = format!("{}:{}", position.line, position.column);
+    let excerpt = Level::NOTE
+        .with_name(place)
+        .message(printable(&text).into_owned());
+    let origin = (index == 0).then(|| origin.into());
+    origin.into_iter().chain([excerpt.into()]).collect()
 }
 
 fn snippet<'a>(source: &'a Source, shown: Span) -> Snippet<'a, annotate_snippets::Annotation<'a>> {

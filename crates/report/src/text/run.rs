@@ -44,7 +44,7 @@ pub(super) fn witness(
             });
         let places = wording::list(places, "and");
         if !places.is_empty() {
-            lines.push(("tokens", super::bullet("", &places).trim_end().to_owned()));
+            lines.push(("tokens", textwrap::fill(&printable(&places), width)));
         }
     }
     lines
