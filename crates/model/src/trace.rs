@@ -12,7 +12,7 @@ pub struct TraceStep {
     /// Its index among all the run's steps.
     pub position: usize,
     pub element: ElementId,
-    /// Such as "Check stock", or "In stock? [no]" for a decision.
+    /// Such as `Check stock`, or `In stock? [no]` for a decision.
     pub text: String,
 }
 

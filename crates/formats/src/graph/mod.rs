@@ -1,6 +1,6 @@
 //! Workflow graphs, written as JSON or as Graphviz DOT.
 //!
-//! Either syntax gives a [`Draft`]: nodes and edges with attributes as text. From there on the two
+//! Either syntax gives a draft: nodes and edges with attributes as text. From there on the two
 //! are read alike.
 
 mod attributes;
