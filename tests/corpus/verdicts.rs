@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use joinwise::{Checker, Severity, Verdict};
-use joinwise_analysis::{Strategy, check};
+use joinwise::{Checker, Verdict};
+use joinwise_analysis::{Strategy, check, explain};
 use joinwise_formats::ReadOptions;
+use joinwise_model::{Report, Severity};
 use joinwise_net::Budget;
 
 use crate::{Test, expected};
@@ -114,23 +115,29 @@ fn are_those_of_the_full_search(corpus: &Path) {
     assert!(compared > 10 * too_large, "{compared} against {too_large}");
 }
 
+/// A net can have several faults, and `check` stops at the first, so the expected one is `explain`'s to name.
 fn name_the_expected_kind_of_fault(corpus: &Path) {
+    let options = ReadOptions::default();
     let rows = expected::rows(&corpus.join("pnml-dialects"));
     for row in rows
         .iter()
         .filter(|row| row.columns["verdict"] == "unsound")
     {
-        let report = &joinwise::check(&row.path)[0];
-        let errors = report
-            .findings()
-            .iter()
-            .filter(|finding| finding.severity == Severity::Error);
-        let kinds: Vec<_> = errors.map(|finding| finding.kind).collect();
-        assert_eq!(
-            kinds.join(" "),
-            row.columns["why"],
-            "{}",
-            row.path.display()
-        );
+        let file = row.path.to_string_lossy();
+        let bytes = std::fs::read(&row.path).expect("the file is readable");
+        let model = joinwise_formats::read(&file, &bytes, &options).remove(0);
+        let model = Arc::new(model.expect("the net is valid"));
+        let first = error_kinds(&check(&model, Strategy::Ladder, &options));
+        let all = error_kinds(&explain(&model, Strategy::Ladder, &options));
+        assert!(!first.is_empty(), "{file}");
+        for kind in row.columns["why"].split(' ').chain(first) {
+            assert!(all.contains(&kind), "{file}: {kind} is not in {all:?}");
+        }
     }
+}
+
+fn error_kinds(report: &Report) -> Vec<&'static str> {
+    let findings = report.findings.iter();
+    let errors = findings.filter(|finding| finding.severity == Severity::Error);
+    errors.map(|finding| finding.kind.name()).collect()
 }
