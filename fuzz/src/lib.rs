@@ -6,7 +6,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Duration;
 
-use joinwise_analysis::Strategy;
+use joinwise_diagnose::Strategy;
 use joinwise_formats::{ReadOptions, Rejection, export};
 use joinwise_model::{Model, Report, Verdict};
 use joinwise_net::Budget;
@@ -63,7 +63,7 @@ pub fn formulas(bytes: &[u8]) {
 /// The ladder's report, whose verdict the full search must not contradict.
 fn checked(model: &Arc<Model>, options: &ReadOptions) -> Report {
     let [ladder, full] = [Strategy::Ladder, Strategy::FullSearch].map(|strategy| {
-        let report = joinwise_analysis::check(model, strategy, options);
+        let report = joinwise_diagnose::check(model, strategy, options);
         let has_no_cause = report.verdict == Verdict::Unknown && report.limit.is_none();
         assert!(!has_no_cause, "{}", report.findings[0].message);
         report

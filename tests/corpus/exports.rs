@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use joinwise_analysis::Strategy;
+use joinwise_diagnose::Strategy;
 use joinwise_driver::{Analysis, Settings};
 use joinwise_formats::{ReadOptions, export};
 use joinwise_model::{Model, Report, Verdict};
@@ -56,7 +56,7 @@ fn compare(model: Model, options: &ReadOptions) -> Report {
     let text = export::pnml(&model).expect("PNML holds every net").text;
     let copy = joinwise_formats::read("export.pnml", text.as_bytes(), options).swap_remove(0);
     let [model, copy] = [model, copy.expect("the export is valid")].map(Arc::new);
-    let verdict = |model| joinwise_analysis::check(model, Strategy::Ladder, options).verdict;
+    let verdict = |model| joinwise_diagnose::check(model, Strategy::Ladder, options).verdict;
     let is_same = model.net == copy.net && verdict(&model) == verdict(&copy);
     Report::on(
         &model,

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use joinwise::{Checker, Verdict};
-use joinwise_analysis::{Strategy, check, explain};
+use joinwise_diagnose::{Strategy, check};
 use joinwise_formats::ReadOptions;
 use joinwise_model::{Report, Severity};
 use joinwise_net::Budget;
+use joinwise_repair::explain;
 
 use crate::{Test, expected};
 

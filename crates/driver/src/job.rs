@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use joinwise_analysis::findings;
+use joinwise_diagnose::findings;
 use joinwise_formats::{ReadOptions, Rejection, limits};
 use joinwise_model::{Finding, Kind, Model, Report, Verdict};
 use joinwise_net::{Budget, Limit, Progress};

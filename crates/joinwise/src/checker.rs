@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use joinwise_analysis::Strategy;
+use joinwise_diagnose::Strategy;
 use joinwise_driver::{Analysis, Input, Settings, memory};
 use joinwise_formats::ReadOptions;
 
@@ -175,7 +175,7 @@ impl Checker {
             progress: Arc::default(),
         };
         let analysis: Analysis = Arc::new(|model, options| {
-            joinwise_analysis::check(&Arc::new(model), Strategy::Ladder, options)
+            joinwise_diagnose::check(&Arc::new(model), Strategy::Ladder, options)
         });
         let mut reports = Vec::new();
         joinwise_driver::run(inputs, settings, &analysis, |done| {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use joinwise_analysis::findings;
+use joinwise_diagnose::findings;
 use joinwise_model::{Finding, FormulaAnswer, Kind, Model, Report, Verdict, Witness};
 use joinwise_net::{Budget, Limit, Method, Run, replay};
 

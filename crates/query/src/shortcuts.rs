@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use joinwise_analysis::joins::{CompletingRuns, Declined, Demand};
+use joinwise_diagnose::joins::{CompletingRuns, Declined, Demand};
 use joinwise_model::{ElementId, Model};
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Net, PlaceId, Run};
 

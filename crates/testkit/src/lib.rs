@@ -10,6 +10,7 @@ pub mod naive;
 pub mod nets;
 pub mod route_interpreter;
 pub mod routes;
+pub mod sketches;
 
 /// How many cases a property test runs: `usual` times `JOINWISE_EFFORT`, which defaults to 1.
 pub fn cases(usual: u64) -> std::ops::Range<u64> {

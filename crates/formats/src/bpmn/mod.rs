@@ -5,6 +5,7 @@
 
 mod counts;
 mod diagram;
+pub(crate) mod edit;
 mod geometry;
 mod kinds;
 mod messages;

@@ -10,7 +10,7 @@ use crate::xml::{Attribute, Document, Node};
 
 /// An element to be written.
 #[derive(Clone)]
-pub(super) struct Tag {
+pub(crate) struct Tag {
     name: String,
     attributes: String,
     text: String,
@@ -76,7 +76,7 @@ impl Tag {
     }
 }
 
-pub(super) struct Markup<'a> {
+pub(crate) struct Markup<'a> {
     pub model: &'a Model,
     pub document: &'a Document<'a>,
     pub splices: Splices<'a>,
@@ -233,7 +233,7 @@ fn is_empty_tag(node: Node<'_>) -> bool {
 }
 
 /// Whether an attribute holds `value`, spaces around it aside.
-pub(super) fn has(node: Node<'_>, name: &str, value: &str) -> bool {
+pub(crate) fn has(node: Node<'_>, name: &str, value: &str) -> bool {
     node.attribute(name)
         .is_some_and(|written| written.trim() == value)
 }

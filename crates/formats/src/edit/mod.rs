@@ -3,18 +3,10 @@
 //! New text follows the file's own prefixes, indentation and line ends. Nothing here checks that
 //! the result is a valid model: the caller reads it again.
 
-mod bpmn;
-mod dot;
-mod json;
-mod markup;
-mod pnml;
-mod splice;
+pub(crate) mod markup;
+pub(crate) mod splice;
 #[cfg(test)]
 mod tests;
-mod tpn;
-mod uml;
-mod woped;
-mod xrl;
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use joinwise_model::{Connector, ElementId, Language, Link, Model, Source};
@@ -151,16 +143,18 @@ impl<'a> Editor<'a> {
     pub fn apply(&self, changes: &[Change]) -> Option<String> {
         let model = self.model;
         match (&self.syntax, model.language) {
-            (Syntax::Tpn, _) => tpn::apply(model, changes),
-            (Syntax::Graph(draft), Language::GraphJson) => json::apply(model, draft, changes),
-            (Syntax::Graph(draft), _) => dot::apply(model, draft, changes),
+            (Syntax::Tpn, _) => crate::tpn::edit::apply(model, changes),
+            (Syntax::Graph(draft), Language::GraphJson) => {
+                graph::edit_json::apply(model, draft, changes)
+            }
+            (Syntax::Graph(draft), _) => graph::dot::edit::apply(model, draft, changes),
             (Syntax::Xml(document), language) => {
                 let markup = markup::Markup::new(model, document);
                 match language {
-                    Language::Bpmn => bpmn::apply(markup, changes),
-                    Language::Uml => uml::apply(markup, changes),
-                    Language::Xrl => xrl::apply(markup, changes),
-                    _ => pnml::apply(markup, changes),
+                    Language::Bpmn => crate::bpmn::edit::apply(markup, changes),
+                    Language::Uml => crate::uml::edit::apply(markup, changes),
+                    Language::Xrl => crate::xrl::edit::apply(markup, changes),
+                    _ => crate::pnml::edit::apply(markup, changes),
                 }
             }
         }
@@ -173,7 +167,7 @@ impl<'a> Editor<'a> {
         };
         document
             .element_at(self.model.elements[transition].span.start)
-            .and_then(woped::operator)
+            .and_then(crate::pnml::woped::operator)
             .is_some()
     }
 }
@@ -202,7 +196,7 @@ pub fn encode(source: &Source, text: &str) -> Vec<u8> {
 }
 
 /// A connector's name in a graph.
-fn kind_name(kind: Connector) -> Option<&'static str> {
+pub(crate) fn kind_name(kind: Connector) -> Option<&'static str> {
     match kind {
         Connector::And => Some("and"),
         Connector::Xor => Some("xor"),
@@ -212,7 +206,7 @@ fn kind_name(kind: Connector) -> Option<&'static str> {
 }
 
 /// The attribute that holds the connector on one side of a graph's node.
-fn kind_attribute(model: &Model, node: ElementId, side: Side) -> &'static str {
+pub(crate) fn kind_attribute(model: &Model, node: ElementId, side: Side) -> &'static str {
     match model.elements[node].shape {
         joinwise_model::Shape::Task => side.pick("join", "split"),
         _ => "kind",

@@ -2,7 +2,7 @@
 
 use joinwise_model::Span;
 
-pub(super) struct Splices<'a> {
+pub(crate) struct Splices<'a> {
     pub text: &'a str,
     replacements: Vec<(Span, String)>,
     new_ids: Vec<String>,

@@ -4,8 +4,9 @@
 //! are read alike.
 
 mod attributes;
-mod dot;
+pub(crate) mod dot;
 mod draft;
+pub(crate) mod edit_json;
 mod json;
 mod loops;
 mod shape;

@@ -1,6 +1,7 @@
 //! PNML, as the standard has it and as the tools write it.
 
 mod arcs;
+pub(crate) mod edit;
 mod graphics;
 mod high_level;
 mod ignored;
@@ -9,6 +10,7 @@ mod markings;
 mod nodes;
 mod pages;
 pub(crate) mod record;
+pub(crate) mod woped;
 
 use std::sync::Arc;
 

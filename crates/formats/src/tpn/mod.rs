@@ -5,6 +5,7 @@
 //! trans t1~"Register claim" in start out "claim filed" "claim filed";
 //! ```
 
+pub(crate) mod edit;
 mod tokens;
 
 use std::sync::Arc;

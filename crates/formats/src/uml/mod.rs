@@ -4,6 +4,7 @@
 mod activities;
 mod assumptions;
 mod diagram;
+pub(crate) mod edit;
 mod ends;
 mod kinds;
 mod regions;

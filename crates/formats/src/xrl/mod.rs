@@ -1,6 +1,7 @@
 //! XRL routes, after van der Aalst, Verbeek and Kumar, "Verification of XRL".
 
 mod dtd;
+pub(crate) mod edit;
 mod outlook;
 mod parse;
 mod route;

@@ -28,7 +28,7 @@ impl Check {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let strategy = self.deciding.strategy();
         let analysis: Analysis = Arc::new(move |model, options| {
-            joinwise_analysis::check(&Arc::new(model), strategy, options)
+            joinwise_diagnose::check(&Arc::new(model), strategy, options)
         });
         let is_summary = !self.verbose && self.paths.iter().any(|path| path.is_dir());
         let detail = if is_summary {

@@ -193,6 +193,6 @@ fn write(
         Target::Smv => smv(model, queries, budget).map_err(Failure::Reported)?,
         Target::Svg if draws_net => plain(svg::net(model)),
         Target::Svg => plain(svg::model(model)),
-        Target::Lp => plain(joinwise_analysis::joins::linear_program(model)?),
+        Target::Lp => plain(joinwise_diagnose::joins::linear_program(model)?),
     })
 }

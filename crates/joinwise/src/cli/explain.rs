@@ -31,7 +31,7 @@ impl Explain {
     pub fn run(self) -> anyhow::Result<Verdict> {
         let strategy = self.deciding.strategy();
         let analysis: Analysis = Arc::new(move |model, options| {
-            joinwise_analysis::explain(&Arc::new(model), strategy, options)
+            joinwise_repair::explain(&Arc::new(model), strategy, options)
         });
         match self.fix {
             true => self.fix(&analysis),

@@ -33,7 +33,7 @@ impl Explore {
         );
         let liveness = self.liveness;
         let analysis: Analysis = Arc::new(move |model, options| {
-            joinwise_analysis::explore(model, liveness, &options.budget)
+            joinwise_diagnose::explore(model, liveness, &options.budget)
         });
         reporting::report(&[self.file], &self.options, Detail::Whole, &analysis)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use joinwise_analysis::Strategy;
+use joinwise_diagnose::Strategy;
 use joinwise_driver::{Settings, memory};
 use joinwise_formats::ReadOptions;
 use joinwise_model::{Language, Notion};

@@ -7,7 +7,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashMap};
-use joinwise_analysis::Walk;
+use joinwise_diagnose::Walk;
 use joinwise_model::Witness;
 use joinwise_net::{Budget, Limit, Marking, Method, Run, replay};
 

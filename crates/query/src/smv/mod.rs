@@ -9,7 +9,7 @@ mod specs;
 
 use std::sync::Arc;
 
-use joinwise_analysis::findings;
+use joinwise_diagnose::findings;
 use joinwise_formats::export::Export;
 use joinwise_model::{Model, Report, Verdict, wording};
 use joinwise_net::{Budget, Limit, Net, PlaceId, Tokens, TransitionId};

@@ -1,5 +1,6 @@
 //! The DOT syntax: statements, over the words of [`tokens`].
 
+pub(crate) mod edit;
 mod tokens;
 
 use std::ops::Range;

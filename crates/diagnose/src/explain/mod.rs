@@ -1,0 +1,206 @@
+//! Everything that can be said about a model: every fault, and its cause.
+//!
+//! The verdict is that of [`check`], unless the instances of a loop-free model give it where a
+//! search would be slow. Each part here has its own cap on effort, and what it leaves open is listed
+//! in the report.
+
+mod coverability;
+mod outcome;
+mod scenarios;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use joinwise_engine::Survey;
+use joinwise_formats::ReadOptions;
+use joinwise_model::{Explanation, Finding, Kind, Model, Notion, Report, Severity, Verdict};
+use joinwise_net::{Answer, Budget, Goal, Limit, Method, Properties};
+
+use crate::check::{Strategy, blame_collaboration, check};
+use crate::joins::{self, Declined};
+use crate::{findings, structure};
+
+/// States times transitions, for the search that goes on past the first fault.
+const SURVEY_EFFORT: u64 = 5_000_000;
+const QUICK_STATES: u64 = 200;
+
+/// `options` are those that the model was read with, and hold its budget.
+pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
+    let Ok(goal) = &model.goal else {
+        return check(model, strategy, options);
+    };
+    let mut explainer = Explainer {
+        model,
+        goal,
+        budget: &options.budget,
+        explanation: Explanation::default(),
+    };
+    // The verdict comes before all else, so the joins go first only where they may be the way to it.
+    let early = (strategy == Strategy::Ladder && explainer.is_hard_graph())
+        .then(|| explainer.faulty_joins());
+    let by_instances = early
+        .as_ref()
+        .and_then(|joins| explainer.verdict_by_instances(joins));
+    let mut report = by_instances.unwrap_or_else(|| check(model, strategy, options));
+    if model.language.is_net() {
+        let found = structure::of(
+            model,
+            goal,
+            explainer.budget,
+            &mut explainer.explanation.undecided,
+        );
+        report.findings.extend(structure::note(model, &found));
+        explainer.explanation.structure = Some(found);
+    }
+    let joins = early.unwrap_or_else(|| explainer.faulty_joins());
+    let (root_causes, notes): (Vec<_>, Vec<_>) = joins.into_iter().partition(is_error);
+    if report.verdict == Verdict::Unsound {
+        let faults = explainer.all_faults(root_causes, &mut report);
+        report.findings.splice(0..0, faults);
+        blame_collaboration(model, options, &mut report);
+        explainer.non_live_transitions(&report.findings);
+    }
+    report.findings.extend(notes);
+    report.findings.sort_by_key(|finding| finding.severity);
+    report.explanation = Some(explainer.explanation);
+    report
+}
+
+fn is_error(finding: &Finding) -> bool {
+    finding.severity == Severity::Error
+}
+
+struct Explainer<'a> {
+    model: &'a Arc<Model>,
+    goal: &'a Goal,
+    budget: &'a Budget,
+    explanation: Explanation,
+}
+
+impl Explainer<'_> {
+    fn is_hard_graph(&self) -> bool {
+        let quick = self.budget.capped(QUICK_STATES);
+        let answer = || joinwise_ladder::decide(&self.model.net, self.goal, &quick).answer;
+        joins::has_instances(self.model) && matches!(answer(), Answer::Unknown(_))
+    }
+
+    fn verdict_by_instances(&self, joins: &[Finding]) -> Option<Report> {
+        let (verdict, properties) = if joins.iter().any(is_error) {
+            (Verdict::Unsound, Properties::default())
+        } else if joins::proves_sound(self.model, self.budget) == Ok(true) {
+            (Verdict::Sound, Properties::SOUND)
+        } else {
+            return None;
+        };
+        Some(Report {
+            method: Some(Method::Instances),
+            properties,
+            findings: self.model.remarks.clone(),
+            ..Report::on(self.model, verdict)
+        })
+    }
+
+    fn faulty_joins(&mut self) -> Vec<Finding> {
+        match joins::diagnose(self.model, self.budget) {
+            Ok(diagnosis) => {
+                self.leave_open("further faulty joins", diagnosis.limit);
+                self.explanation.graph = diagnosis.graph;
+                return diagnosis.findings;
+            }
+            Err(Declined::Limit(limit)) => self.leave_open("faulty joins", Some(limit)),
+            // Few processes and activities have instances, so their authors expect none.
+            Err(_) if self.model.notion != Notion::Graph => {}
+            Err(reason) => self
+                .explanation
+                .undecided
+                .push(format!("faulty joins: {reason}")),
+        }
+        Vec::new()
+    }
+
+    /// Takes the errors out of `report`, and returns the fuller list that replaces them.
+    fn all_faults(&mut self, root_causes: Vec<Finding>, report: &mut Report) -> Vec<Finding> {
+        let Self { model, goal, .. } = *self;
+        let first_found: Vec<_> = report
+            .findings
+            .extract_if(.., |finding| is_error(finding))
+            .collect();
+        let budget = self
+            .budget
+            .capped(SURVEY_EFFORT / (model.net.transition_count() as u64).max(1));
+        let survey = joinwise_engine::survey(&model.net, goal, &budget);
+        let mut faults = root_causes;
+        if faults.is_empty() {
+            faults = scenarios::findings(model, goal, &survey, &budget);
+            self.leave_open("further faults", survey.limit);
+        }
+        let fired = self.firing(&survey);
+        let is_told = |faults: &[Finding], kind| {
+            faults.iter().any(|fault| fault.kind == kind)
+                || (kind == Kind::DeadTransition && fired.is_some())
+        };
+        let untold: Vec<_> = first_found
+            .into_iter()
+            .filter(|first| {
+                !is_told(&faults, first.kind) && (faults.is_empty() || !survey.is_complete)
+            })
+            .collect();
+        faults.extend(untold);
+        report.properties.learn(survey.properties);
+        if faults.iter().any(|fault| fault.kind == Kind::Deadlock) {
+            report.properties.option_to_complete = Some(false);
+        }
+        if let Some(fired) = &fired {
+            let has_dead = findings::add_dead(model, goal, fired, &mut faults);
+            report.properties.no_dead_transitions = Some(!has_dead);
+        }
+        faults
+    }
+
+    fn non_live_transitions(&mut self, faults: &[Finding]) {
+        let Some(found) = &mut self.explanation.structure else {
+            return;
+        };
+        match structure::non_live_transitions(self.model, self.goal, faults, self.budget) {
+            Ok(transitions) => found.non_live_transitions = transitions,
+            Err(Limit::Infinite(_)) => {
+                let open = "non-live transitions: the short-circuited net is unbounded";
+                self.explanation.undecided.push(open.to_owned());
+            }
+            Err(limit) => self.leave_open("non-live transitions", Some(limit)),
+        }
+    }
+
+    /// Which transitions ever fire, if that can be told. Records the unbounded places on the way.
+    fn firing(&mut self, survey: &Survey) -> Option<Vec<bool>> {
+        let net = &self.model.net;
+        let Some(structure) = self
+            .explanation
+            .structure
+            .as_mut()
+            .filter(|_| !survey.is_complete && net.is_plain())
+        else {
+            return survey.is_complete.then(|| survey.fired.clone());
+        };
+        let found = coverability::of(net, &self.goal.starts, self.budget);
+        structure.unbounded_places = found
+            .unbounded
+            .iter()
+            .map(|&place| self.model.origins[place].element)
+            .collect();
+        let is_exact = found.limit.is_none() || !found.fired.contains(&false);
+        let open = match is_exact {
+            true => "further unbounded places",
+            false => "further unbounded places and dead transitions",
+        };
+        self.leave_open(open, found.limit);
+        (is_exact && self.goal.safe.is_clear()).then_some(found.fired)
+    }
+
+    fn leave_open(&mut self, what: &str, limit: Option<Limit>) {
+        self.explanation
+            .undecided
+            .extend(limit.map(|limit| format!("{what}: {}", structure::reason(limit))));
+    }
+}

@@ -1,0 +1,133 @@
+//! Searches for the smallest edit that makes an unsound model sound.
+//!
+//! Edits are proposed near the fault and screened by trial runs. One that passes is made in the
+//! source text, which is read again and decided. Only that proof makes it a repair, so the
+//! screening can cost a repair but never offer a false one.
+
+mod describe;
+#[cfg(test)]
+mod fixtures;
+mod oddity;
+mod patch;
+mod propose;
+mod round;
+mod scene;
+mod search;
+mod step;
+#[cfg(test)]
+mod tests;
+mod trial;
+mod wiring;
+
+use std::sync::Arc;
+
+use joinwise_diagnose::{Strategy, structure};
+use joinwise_formats::{ReadOptions, read_source};
+use joinwise_model::{Finding, Model, Repair, Report, Severity, Verdict};
+use joinwise_net::{Budget, Limit};
+
+use scene::Setting;
+use search::Search;
+use trial::Machine;
+
+const MOST_REPAIRS: usize = 3;
+/// A longer list is a redesign, and does not fit a screen.
+const MOST_EDITS: usize = 12;
+
+/// In steps of trial runs. An edit of a net is tried without reading its text, and so needs less.
+const NET_EFFORT: u64 = 12_000_000;
+const EFFORT: u64 = 30_000_000;
+/// However large the model, there is effort enough to read it this often.
+const LEAST_READINGS: u64 = 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// The best first. Each was read back from its text and proved sound.
+    pub repairs: Vec<Repair>,
+    /// The limit that stopped the search.
+    pub limit: Option<Limit>,
+    /// The search used up its fixed effort, with edits left untried.
+    pub is_partial: bool,
+}
+
+/// The diagnosis of `model`, with repairs if it is unsound. `options` are those that it was read with.
+pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
+    let mut report = joinwise_diagnose::explain(model, strategy, options);
+    if let (Verdict::Unsound, Some(explanation)) = (report.verdict, &mut report.explanation) {
+        let outcome = search(model, options, &report.findings, &options.budget);
+        let is_cut_short = outcome.is_partial && outcome.repairs.is_empty();
+        explanation.undecided.extend(match outcome.limit {
+            Some(limit) => Some(format!("further repairs: {}", structure::reason(limit))),
+            None => {
+                is_cut_short.then(|| "repairs: there were more edits than the search tries".into())
+            }
+        });
+        explanation.repairs = outcome.repairs;
+    }
+    report
+}
+
+/// `model` is unsound, and `findings` say why. `options` are those that it was read with.
+pub fn search(
+    model: &Model,
+    options: &ReadOptions,
+    findings: &[Finding],
+    budget: &Budget,
+) -> Outcome {
+    let Some(machine) = Machine::new(model, false) else {
+        return Outcome::default();
+    };
+    let options = ReadOptions {
+        language: Some(model.language),
+        budget: budget.clone(),
+        ..options.clone()
+    };
+    let setting = Setting {
+        position: position_in_file(model, &options),
+        all_safe: structure::must_be_safe(model),
+        options,
+    };
+    let errors = findings
+        .iter()
+        .filter(|finding| finding.severity == Severity::Error);
+    let witnesses = errors
+        .clone()
+        .filter_map(|finding| finding.witness.as_ref());
+    let witnesses = witnesses
+        .take(8)
+        .map(|witness| machine.scenario_of(&witness.run, &witness.cycle));
+    let blamed: Vec<_> = errors.take(1).flat_map(Finding::elements).take(2).collect();
+    let effort = if model.language.is_net() {
+        NET_EFFORT
+    } else {
+        EFFORT
+    };
+    let mut search = Search::new(
+        model,
+        &setting,
+        effort.max(LEAST_READINGS * scene::reading_effort(model)),
+    );
+    let limit = search.run(witnesses.collect(), &blamed).err();
+    Outcome {
+        repairs: search.repairs,
+        limit,
+        is_partial: search.is_partial,
+    }
+}
+
+fn position_in_file(model: &Model, options: &ReadOptions) -> usize {
+    let first_span = |model: &Model| {
+        model
+            .elements
+            .iter()
+            .next()
+            .map(|(_, element)| element.span)
+    };
+    let is_same =
+        |other: &Model| other.name == model.name && first_span(other) == first_span(model);
+    let models = read_source(&model.source, options);
+    models
+        .iter()
+        .position(|other| other.as_ref().is_ok_and(is_same))
+        .unwrap_or(0)
+}
