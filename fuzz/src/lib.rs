@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use joinwise_diagnose::Strategy;
-use joinwise_formats::{ReadOptions, Rejection, export};
+use joinwise_formats::{ReadOptions, Rejection, pnml};
 use joinwise_model::{Model, Report, Verdict};
 use joinwise_net::Budget;
 
@@ -75,7 +75,7 @@ fn checked(model: &Arc<Model>, options: &ReadOptions) -> Report {
 }
 
 fn assert_export_reads_back(model: &Model) {
-    let text = export::pnml(model).expect("PNML holds every net").text;
+    let text = pnml::write(model, &Default::default()).expect("PNML holds every net").text;
     let reading = joinwise_formats::read("export.pnml", text.as_bytes(), &ReadOptions::default());
     match &reading[..] {
         [Ok(copy)] => assert_eq!(copy.net, model.net),

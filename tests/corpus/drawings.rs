@@ -5,7 +5,7 @@ use std::path::Path;
 
 use joinwise_driver::Input;
 use joinwise_formats::xml::Document;
-use joinwise_model::{Language, LinkStyle, Model, Shape};
+use joinwise_model::{LinkStyle, Model, Shape};
 use joinwise_net::Budget;
 
 use crate::Test;
@@ -33,7 +33,7 @@ fn flaw(model: &Model) -> Option<String> {
         // These take no part in the flow of control, so they are drawn only where the file says.
         let is_optional = match element.shape {
             Shape::Pool | Shape::Lane | Shape::Annotation => true,
-            Shape::Data => model.language == Language::Bpmn,
+            Shape::Data => element.is_decoration(),
             Shape::Link(link) => link.style == LinkStyle::Association,
             _ => false,
         };

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use joinwise_diagnose::Strategy;
 use joinwise_driver::{Analysis, Settings};
-use joinwise_formats::{ReadOptions, export};
+use joinwise_formats::{ReadOptions, pnml};
 use joinwise_model::{Model, Report, Verdict};
 
 use crate::Test;
@@ -53,7 +53,9 @@ fn recheck(corpus: &Path, folders: &[&str]) {
 
 /// Sound stands for "the export has the model's net and verdict".
 fn compare(model: Model, options: &ReadOptions) -> Report {
-    let text = export::pnml(&model).expect("PNML holds every net").text;
+    let text = pnml::write(&model, &Default::default())
+        .expect("PNML holds every net")
+        .text;
     let copy = joinwise_formats::read("export.pnml", text.as_bytes(), options).swap_remove(0);
     let [model, copy] = [model, copy.expect("the export is valid")].map(Arc::new);
     let verdict = |model| joinwise_diagnose::check(model, Strategy::Ladder, options).verdict;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use joinwise_formats::ReadOptions;
-use joinwise_model::{Finding, Kind, Language, LinkStyle, Model, Notion, Report, Settled, Verdict};
+use joinwise_model::{Finding, Kind, LinkStyle, Model, Notion, Report, Settled, Verdict};
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Net, Properties, replay};
 
 use crate::{findings, halting, joins, probes, rounds};
@@ -167,7 +167,7 @@ pub(crate) fn blame_collaboration(model: &Model, options: &ReadOptions, report: 
     };
     let mut details = report.findings.iter().flat_map(|finding| &finding.details);
     let is_said = details.any(|detail| detail == BETWEEN_POOLS);
-    if model.language != Language::Bpmn || options.per_process || is_said || !has_messages() {
+    if options.per_process || is_said || !has_messages() {
         return;
     }
     let alone = ReadOptions {

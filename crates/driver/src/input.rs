@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use joinwise_formats::Search;
 use joinwise_formats::limits::FILE_BYTES;
-use joinwise_formats::{ENDINGS, SHARED_ENDINGS};
 use joinwise_net::{Budget, Limit};
 use walkdir::WalkDir;
 
@@ -47,7 +47,7 @@ pub fn discover(path: &Path) -> Vec<Input> {
         .into_iter()
         .filter_entry(|entry| !is_hidden(entry));
     let inputs = entries.filter_map(|entry| match entry {
-        Ok(entry) => (has_ending(entry.path(), ENDINGS) && entry.path().is_file())
+        Ok(entry) => (Search::of(entry.path()) != Search::Skips && entry.path().is_file())
             .then(|| Input::Found(entry.into_path())),
         Err(error) => Some(Input::Unusable {
             name: error.path().unwrap_or(path).display().to_string(),
@@ -55,13 +55,6 @@ pub fn discover(path: &Path) -> Vec<Input> {
         }),
     });
     inputs.collect()
-}
-
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    endings
-        .iter()
-        .any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 impl Input {
@@ -75,7 +68,7 @@ impl Input {
 
     /// Whether it is skipped if it turns out to be no model.
     pub(crate) fn may_be_foreign(&self) -> bool {
-        matches!(self, Self::Found(path) if has_ending(path, SHARED_ENDINGS))
+        matches!(self, Self::Found(path) if Search::of(path) == Search::TakesIfModel)
     }
 
     pub(crate) fn load(&self, budget: &Budget) -> Result<Vec<u8>, LoadError> {

@@ -1,38 +1,12 @@
 //! Tells which language a file is in, and hands it to that language's reader.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use joinwise_model::{Finding, Invalid, Kind, Language, Model, Notion, Source, Span};
-use joinwise_net::Budget;
+use joinwise_model::{Finding, Invalid, Kind, Model, Source, Span};
 
+use crate::language::{Models, ReadOptions, Refusal, Syntax};
 use crate::recognise::{self, Content};
-use crate::{bpmn, decode::decode, graph, limits, pnml, tpn, uml, xml, xrl};
-
-#[derive(Clone, Debug)]
-pub struct ReadOptions {
-    /// Overrides what the content and the ending say.
-    pub language: Option<Language>,
-    /// For nets: classical or extended.
-    pub notion: Option<Notion>,
-    /// For XRL: any departure from the DTD is invalid.
-    pub strict: bool,
-    /// For BPMN: each process alone, with every message available.
-    pub per_process: bool,
-    pub budget: Budget,
-}
-
-impl Default for ReadOptions {
-    fn default() -> Self {
-        Self {
-            language: None,
-            notion: None,
-            strict: false,
-            per_process: false,
-            budget: Budget::unlimited(),
-        }
-    }
-}
+use crate::{decode::decode, limits, xml};
 
 /// A file's models in document order. One of them may be invalid while the others are not.
 pub type Reading = Vec<Result<Model, Rejection>>;
@@ -41,8 +15,8 @@ pub type Reading = Vec<Result<Model, Rejection>>;
 pub struct Rejection {
     pub source: Option<Arc<Source>>,
     pub finding: Box<Finding>,
-    /// The file is some other kind of file, not a faulty model. A folder's check skips it if it
-    /// has one of the [`SHARED_ENDINGS`](crate::SHARED_ENDINGS).
+    /// The file is some other kind of file, not a faulty model. A folder's check skips it if
+    /// its ending is one that [`Search::TakesIfModel`](crate::Search::TakesIfModel).
     pub is_foreign: bool,
 }
 
@@ -106,55 +80,16 @@ pub fn read_source(source: &Arc<Source>, options: &ReadOptions) -> Reading {
     }
 }
 
-/// Why a file gives no model at all.
-pub(crate) enum Refusal {
-    Faulty(Invalid),
-    Foreign(Invalid),
-}
-
-impl From<Invalid> for Refusal {
-    fn from(invalid: Invalid) -> Self {
-        Self::Faulty(invalid)
-    }
-}
-
-pub(crate) type Models = Vec<Result<Model, Invalid>>;
-
-/// Reads each of a file's models. They may be too small to ask the budget themselves.
-pub(crate) fn each_model<T>(
-    parts: impl IntoIterator<Item = T>,
-    budget: &Budget,
-    mut read: impl FnMut(T) -> Result<Model, Invalid>,
-) -> Result<Models, Refusal> {
-    let within_budget = |part| match budget.check() {
-        Ok(()) => Ok(read(part)),
-        Err(limit) => Err(limits::over_budget(limit, Span::default()).into()),
-    };
-    parts.into_iter().map(within_budget).collect()
-}
-
-/// The name of a model that has none of its own.
-pub(crate) fn file_stem(source: &Source) -> String {
-    let stem = Path::new(&source.name).file_stem().unwrap_or_default();
-    stem.to_string_lossy().into_owned()
-}
-
 fn dispatch(source: &Arc<Source>, options: &ReadOptions) -> Result<Models, Refusal> {
-    let content = match options.language {
-        Some(language) if !source.text.trim_start().is_empty() => Content::Model(language),
+    let content = match options.language.and_then(|named| named.reader.as_ref()) {
+        Some(reader) if !source.text.trim_start().is_empty() => Content::Model(&reader.syntax),
         _ => recognise::content(&source.name, &source.text),
     };
     let foreign = |finding: Finding| Refusal::Foreign(finding.at(Span::at(0), "").into());
-    let single = |model| vec![Ok(model)];
     let parse = || xml::Document::parse(&source.text, &options.budget);
     match content {
-        Content::Model(Language::Tpn) => tpn::read(source, options).map(single),
-        Content::Model(Language::GraphJson) => graph::read_json(source, options).map(single),
-        Content::Model(Language::GraphDot) => graph::read_dot(source, options).map(single),
-        Content::Model(Language::Pnml) => pnml::read(source, parse()?.root(), options),
-        Content::Model(Language::Uml) => uml::read(source, parse()?.root(), options),
-        Content::Model(Language::Xrl) => xrl::read(source, parse()?.root(), options).map(single),
-        Content::Model(Language::Bpmn) => bpmn::read(source, parse()?.root(), options).map(single),
+        Content::Model(Syntax::Text { read, .. }) => Ok(vec![Ok(read(source, options)?)]),
+        Content::Model(Syntax::Xml { read, .. }) => read(source, parse()?.root(), options),
         Content::Foreign(kind) => Err(foreign(not_a_model(&kind))),
         Content::BrokenXml => {
             let root = parse()?.root().start_tag();

@@ -2,23 +2,15 @@
 
 use std::path::Path;
 
-use joinwise_model::Language;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-/// The endings, in lower case, of the files that the search of a folder takes.
-pub const ENDINGS: &[&str] = &[
-    "bpmn", "bpmn2", "dot", "gv", "json", "pnml", "tpn", "uml", "xmi", "xml", "xrl",
-];
+use crate::language::Syntax;
+use crate::registry;
 
-/// Those of [`ENDINGS`] that other kinds of file have too. With any other, a foreign file is a
-/// mistake that the user should hear of.
-pub const SHARED_ENDINGS: &[&str] = &["dot", "gv", "json", "uml", "xmi", "xml"];
-
-#[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Content {
     /// Possibly a faulty one.
-    Model(Language),
+    Model(&'static Syntax),
     /// XML that breaks before it names its root.
     BrokenXml,
     /// What it is, as in "an HTML page".
@@ -55,48 +47,23 @@ pub(crate) fn content(name: &str, text: &str) -> Content {
     if text.starts_with('<') {
         return by_root(text).unwrap_or(Content::BrokenXml);
     }
-    match ending(name).as_deref() {
-        Some("tpn") => Content::Model(Language::Tpn),
-        Some("json") => Content::Model(Language::GraphJson),
-        Some("dot" | "gv") => Content::Model(Language::GraphDot),
-        ending => match by_first_word(text) {
-            Some(language) if ending.is_none_or(|ending| !ENDINGS.contains(&ending)) => {
-                Content::Model(language)
-            }
-            Some(language) => Content::Foreign(text_kind(language).to_owned()),
-            // Stray text before a model does not make it another kind of file.
-            None => by_root(text)
-                .filter(|content| matches!(content, Content::Model(_)))
-                .unwrap_or(Content::Text),
-        },
+    let by_ending = registry::by_ending(Path::new(name)).map(|(reader, _)| &reader.syntax);
+    if let Some(syntax @ Syntax::Text { .. }) = by_ending {
+        return Content::Model(syntax);
     }
-}
-
-fn ending(name: &str) -> Option<String> {
-    Some(Path::new(name).extension()?.to_str()?.to_ascii_lowercase())
-}
-
-fn text_kind(language: Language) -> &'static str {
-    match language {
-        Language::GraphJson => "JSON under the ending of an XML file",
-        Language::GraphDot => "DOT under the ending of an XML file",
-        _ => "a .tpn net under the ending of an XML file",
-    }
-}
-
-fn by_first_word(text: &str) -> Option<Language> {
-    let text = without_leading_comments(text);
-    if text.starts_with(['{', '[']) {
-        return Some(Language::GraphJson);
-    }
-    let word = text.split(|sign: char| !sign.is_alphanumeric()).next()?;
-    let mut openers = ["digraph", "graph", "strict"].into_iter();
-    match word {
-        "place" | "trans" => Some(Language::Tpn),
-        _ => {
-            (openers.any(|opener| word.eq_ignore_ascii_case(opener))).then_some(Language::GraphDot)
-        }
-    }
+    let opening = without_leading_comments(text);
+    let by_opening = registry::readers().find_map(|reader| match reader.syntax {
+        Syntax::Text {
+            description, opens, ..
+        } if opens(opening) => Some(match by_ending {
+            None => Content::Model(&reader.syntax),
+            Some(_) => Content::Foreign(format!("{description} under the ending of an XML file")),
+        }),
+        _ => None,
+    });
+    // Stray text before a model does not make it another kind of file.
+    let by_later_root = || by_root(text).filter(|content| matches!(content, Content::Model(_)));
+    by_opening.or_else(by_later_root).unwrap_or(Content::Text)
 }
 
 fn without_leading_comments(mut text: &str) -> &str {
@@ -147,11 +114,15 @@ fn of_root(name: &str, namespace: &str) -> Option<Content> {
     if let Some((_, kind)) = NAMESAKES.iter().find(|(part, _)| namespace.contains(part)) {
         return Some(Content::Foreign((*kind).to_owned()));
     }
+    let has_root =
+        |syntax: &&Syntax| matches!(syntax, Syntax::Xml { roots, .. } if roots.contains(&name));
+    if let Some(syntax) = registry::readers()
+        .map(|reader| &reader.syntax)
+        .find(has_root)
+    {
+        return Some(Content::Model(syntax));
+    }
     let kind = match name {
-        "pnml" | "net" => return Some(Content::Model(Language::Pnml)),
-        "route" => return Some(Content::Model(Language::Xrl)),
-        "definitions" => return Some(Content::Model(Language::Bpmn)),
-        "XMI" | "Model" | "Package" | "Activity" => return Some(Content::Model(Language::Uml)),
         "html" | "HTML" => "an HTML page",
         "log" if namespace.is_empty() || namespace.contains("xes") => "an XES event log",
         "WorkflowLog" => "an MXML event log",

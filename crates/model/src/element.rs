@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 
 use joinwise_net::{Tokens, index_type};
 
-use crate::Span;
+use crate::{Block, Span, Subtype};
 
 index_type!(
     /// An element of one model.
@@ -20,9 +20,10 @@ pub struct Element {
     /// The id is made up, so a message points at the line instead.
     pub is_anonymous: bool,
     pub label: Option<String>,
-    /// What the language calls it: "parallel gateway", "wait_all", "place".
+    /// What the language calls it: "parallel gateway", "wait_all", "place". For display only.
     pub noun: &'static str,
     pub shape: Shape,
+    pub subtype: Option<Subtype>,
     /// How tokens merge into and leave a node of a graph, a BPMN model or a UML activity, whether
     /// that is written or implied. `None` where connectors do not tell the whole story.
     pub routing: Option<Routing>,
@@ -47,6 +48,7 @@ impl Element {
             label: None,
             noun,
             shape,
+            subtype: None,
             routing: None,
             repetition: None,
             parent: None,
@@ -71,6 +73,19 @@ impl Element {
         let is_generated =
             self.id.len() >= 12 && self.id.contains(|sign: char| sign.is_ascii_digit());
         self.label.is_none() && (self.is_anonymous || is_generated)
+    }
+
+    /// It is drawn, but takes no part in the flow of control.
+    pub fn is_decoration(&self) -> bool {
+        matches!(self.shape, Shape::Lane | Shape::Annotation)
+            || matches!(self.subtype, Some(Subtype::Document | Subtype::Store))
+    }
+
+    pub fn block(&self) -> Option<Block> {
+        match self.shape {
+            Shape::Block(block) => Some(block),
+            _ => None,
+        }
     }
 
     pub fn link(&self) -> Option<&Link> {
@@ -112,7 +127,7 @@ pub enum Shape {
     Lane,
     /// An XRL element other than a task or an event; its noun is its tag, and its children follow
     /// it in the table, in document order.
-    Block,
+    Block(Block),
     /// An XRL event, under the task or `state` that declares it.
     Event,
     Link(Link),
@@ -165,6 +180,12 @@ pub struct Link {
     pub from: ElementId,
     pub to: ElementId,
     pub style: LinkStyle,
+}
+
+impl Link {
+    pub fn carries_control(&self) -> bool {
+        !matches!(self.style, LinkStyle::Message | LinkStyle::Association)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -240,7 +261,7 @@ impl Elements {
             .map(|(index, element)| (ElementId::new(index), element))
     }
 
-    pub fn links(&self) -> impl Iterator<Item = (ElementId, &Link)> {
+    pub fn links(&self) -> impl DoubleEndedIterator<Item = (ElementId, &Link)> + Clone {
         self.iter()
             .filter_map(|(id, element)| Some((id, element.link()?)))
     }
@@ -251,10 +272,7 @@ impl Elements {
         for index in 0..self.len() {
             let pairs = match self.0[index].shape {
                 Shape::Boundary { host, .. } => [Some((ElementId::new(index), host)), None],
-                Shape::Link(Link {
-                    style: LinkStyle::Message | LinkStyle::Association,
-                    ..
-                }) => continue,
+                Shape::Link(link) if !link.carries_control() => continue,
                 Shape::Link(Link { from, to, .. }) => {
                     let is_start = matches!(self[from].shape, Shape::Start(_));
                     [Some((to, from)), is_start.then_some((from, to))]

@@ -2,7 +2,7 @@
 
 use joinwise_net::{Run, TransitionId};
 
-use crate::{ElementId, Span};
+use crate::{ElementId, Kind, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -19,51 +19,6 @@ impl Severity {
             Self::Note => "note",
         }
     }
-}
-
-macro_rules! kinds {
-    ($($variant:ident $name:literal $summary:literal,)*) => {
-        /// The names are part of the JSON report, so none is ever changed.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Kind {
-            $(#[doc = $summary] $variant,)*
-        }
-
-        impl Kind {
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-
-            pub fn summary(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $summary,)*
-                }
-            }
-        }
-    };
-}
-
-kinds! {
-    Deadlock "deadlock" "A case gets stuck before it completes.",
-    Livelock "livelock" "A case can go on, but can no longer complete.",
-    ImproperCompletion "improper_completion" "A case completes with work left behind.",
-    Unbounded "unbounded" "A loop gains tokens without limit.",
-    DeadTransition "dead_transition" "A task, activity or transition can never run.",
-    LackOfSynchronization "lack_of_synchronization" "Parallel branches merge without being joined.",
-    NotWorkflowNet "not_workflow_net" "The model lacks one start, one end, or a path between them.",
-    Syntax "syntax" "The file departs from its format.",
-    Limit "limit" "A limit on time, memory or size was reached.",
-    IgnoredMarking "ignored_marking" "The stored marking is not the one that the check starts from.",
-    IgnoredFlow "ignored_flow" "A flow is left out, or read otherwise than it is drawn.",
-    RepeatedEnd "repeated_end" "One case can reach an end event twice.",
-    UnreadMessage "unread_message" "A case can end with a message unread.",
-    Termination "termination" "Whether every run of a model with loops ends.",
-    Structure "structure" "A pattern in the model's structure that often goes with a fault.",
-    Formula "formula" "A formula or business rule does not hold.",
 }
 
 /// A place in the source that a finding points at.

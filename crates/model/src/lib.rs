@@ -6,11 +6,15 @@
 mod element;
 mod explanation;
 mod finding;
+mod flow;
+mod kind;
 mod model;
+mod notation;
 mod origin;
 mod probe;
 mod report;
 mod source;
+mod subtype;
 mod trace;
 mod translation;
 pub mod wording;
@@ -22,11 +26,15 @@ pub use element::{
 pub use explanation::{
     CorrespondingPair, Edit, Explanation, FaultyJoin, GraphDiagnosis, Nesting, Repair, Structure,
 };
-pub use finding::{Assumption, Finding, Invalid, Kind, Mention, Severity, Site, Witness};
-pub use model::{Language, Model, Notion, Rounds, Settled};
+pub use finding::{Assumption, Finding, Invalid, Mention, Severity, Site, Witness};
+pub use flow::{FlowGraph, Side};
+pub use kind::Kind;
+pub use model::{Model, Notion, Rounds, Settled};
+pub use notation::{Form, Notation, Symbols};
 pub use origin::{Origins, PlaceOrigin, PlaceRole, StepOrigin, StepRole};
 pub use probe::{Probe, Question, Remark};
 pub use report::{FormulaAnswer, Report, Verdict};
 pub use source::{Position, Source, Span};
+pub use subtype::{Block, Subtype};
 pub use trace::TraceStep;
 pub use translation::Translation;

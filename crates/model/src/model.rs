@@ -4,25 +4,9 @@ use std::sync::Arc;
 
 use joinwise_net::{Goal, Marking, Method, Net, PlaceId, TransitionId};
 
-use crate::{Assumption, ElementId, Elements, Finding, Origins, Probe, Source, wording};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Language {
-    Pnml,
-    Tpn,
-    Xrl,
-    GraphJson,
-    GraphDot,
-    Bpmn,
-    Uml,
-}
-
-impl Language {
-    /// The user wrote the net itself, so places and transitions are the model's own names.
-    pub fn is_net(self) -> bool {
-        matches!(self, Self::Pnml | Self::Tpn)
-    }
-}
+use crate::{
+    Assumption, ElementId, Elements, Finding, FlowGraph, Notation, Origins, Probe, Source, wording,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notion {
@@ -65,10 +49,11 @@ pub struct Rounds {
 #[derive(Clone, Debug)]
 pub struct Model {
     pub name: String,
-    pub language: Language,
+    pub notation: &'static Notation,
     pub notion: Notion,
     pub source: Arc<Source>,
     pub elements: Elements,
+    pub flow: FlowGraph,
     pub net: Net,
     pub origins: Origins,
     /// The error says why no notion of soundness applies; such a net can still be explored.
@@ -96,7 +81,7 @@ impl Model {
     /// A model with no remarks yet.
     pub fn new(
         name: String,
-        (language, notion): (Language, Notion),
+        (notation, notion): (&'static Notation, Notion),
         source: &Arc<Source>,
         elements: Elements,
         (net, origins): (Net, Origins),
@@ -104,9 +89,10 @@ impl Model {
     ) -> Self {
         Self {
             name,
-            language,
+            notation,
             notion,
             source: Arc::clone(source),
+            flow: FlowGraph::of(&elements),
             elements,
             net,
             origins,
@@ -136,7 +122,7 @@ impl Model {
     pub fn start_from_stored_marking(&mut self) -> Option<&'static str> {
         match (&mut self.goal, &self.stored_marking) {
             (Ok(goal), Some(stored)) => goal.starts = vec![stored.clone()],
-            (Ok(_), None) if self.language.is_net() => {
+            (Ok(_), None) if self.notation.is_net() => {
                 return Some("the net stores no token, so it starts with one in its source");
             }
             _ => {}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use joinwise_net::{Marking, PlaceId, Run, Tokens, TransitionId, replay};
 
-use crate::{ElementId, Language, Model, PlaceRole, Shape, StepRole, wording};
+use crate::{ElementId, Model, PlaceRole, Shape, StepRole, wording};
 
 /// A step of a run that means something to a person.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Model {
     /// far as the file gives it an id.
     pub fn trace_ids(&self, steps: &[TransitionId]) -> Vec<&str> {
         let origins = steps.iter().map(|&step| &self.origins[step]);
-        if self.language.is_net() {
+        if self.notation.is_net() {
             return origins.map(|origin| origin.id.as_str()).collect();
         }
         origins
@@ -76,7 +76,7 @@ impl Model {
     /// The label or id on one line and without quotes, or "wait_all (line 12)".
     pub fn short_name(&self, id: ElementId) -> String {
         let element = &self.elements[id];
-        let is_drawn = matches!(self.language, Language::Bpmn | Language::Uml);
+        let is_drawn = self.notation.has_generated_ids;
         if element.label.is_none() && (element.is_anonymous || (is_drawn && element.is_nameless()))
         {
             let line = self.source.line_number(element.head.start);

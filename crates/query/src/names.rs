@@ -200,7 +200,7 @@ impl<'a> Names<'a> {
         match self.model.elements[element].shape {
             Shape::Transition { .. } => bearer.steps.clone(),
             // A block's own steps lie before, between and after its children's.
-            Shape::Block | Shape::Task | Shape::Subprocess { .. } => main,
+            Shape::Block(_) | Shape::Task | Shape::Subprocess { .. } => main,
             _ if !main.is_empty() => main,
             _ => having(&|it| *it != StepRole::Silent),
         }

@@ -1,33 +1,31 @@
 //! Words a step as an instruction, and names its parts for the JSON report.
 
 use joinwise_formats::edit::Side;
-use joinwise_model::{Connector, Edit, ElementId, Language, Shape, wording};
+use joinwise_model::{Connector, Edit, ElementId, Model, Shape, wording};
 
 use super::step::Step;
-use super::wiring::Wiring;
 
-fn instruction(wiring: &Wiring<'_>, step: &Step) -> String {
-    let model = wiring.model;
+fn instruction(model: &Model, step: &Step) -> String {
     let (describe, quote) = (|id| model.describe(id), |id| model.quote(id));
     let far_ends = |links: &[ElementId], side: Side| {
-        let far_end = |&link: &ElementId| quote(wiring.end(link, side.opposite()));
+        let far_end = |&link: &ElementId| quote(model.end(link, side.opposite()));
         let mut names: Vec<String> = links.iter().map(far_end).collect();
         names.dedup();
         let names = wording::list(names, "and");
         format!("{} {names}", side.pick("from", "to"))
     };
-    let link = link_noun(model.language);
+    let link = model.notation.link_noun;
     match *step {
         Step::ChangeKind { node, side, kind } => match model.elements[node].shape {
             Shape::Task => format!(
                 "give {} {}",
                 describe(node),
-                connector(model.language, kind, side)
+                model.notation.words_for(kind, side)
             ),
             _ => format!(
                 "make {} {}",
                 describe(node),
-                connector(model.language, kind, side)
+                model.notation.words_for(kind, side)
             ),
         },
         Step::InsertGateway {
@@ -37,7 +35,7 @@ fn instruction(wiring: &Wiring<'_>, step: &Step) -> String {
             ref links,
         } => format!(
             "add {} {} {}, for the {link}s {}",
-            connector(model.language, kind, side),
+            model.notation.words_for(kind, side),
             side.pick("before", "after"),
             quote(node),
             far_ends(links, side),
@@ -97,19 +95,19 @@ fn instruction(wiring: &Wiring<'_>, step: &Step) -> String {
     }
 }
 
-pub(super) fn edit(wiring: &Wiring<'_>, step: &Step) -> Edit {
-    let id = |element: ElementId| wiring.model.elements[element].id.clone();
+pub(super) fn edit(model: &Model, step: &Step) -> Edit {
+    let id = |element: ElementId| model.elements[element].id.clone();
     let ends = |link| {
         vec![
-            ("from", id(wiring.end(link, Side::Split))),
-            ("to", id(wiring.end(link, Side::Join))),
+            ("from", id(model.end(link, Side::Split))),
+            ("to", id(model.end(link, Side::Join))),
         ]
     };
     let link_with = |link, name, value| [ends(link), vec![(name, value)]].concat();
     let far_ends = |links: &[ElementId], side: Side| {
         let ids: Vec<String> = links
             .iter()
-            .map(|&link| id(wiring.end(link, side.opposite())))
+            .map(|&link| id(model.end(link, side.opposite())))
             .collect();
         (side.pick("from", "to"), ids.join(", "))
     };
@@ -171,7 +169,7 @@ pub(super) fn edit(wiring: &Wiring<'_>, step: &Step) -> Edit {
         }
     };
     Edit {
-        instruction: instruction(wiring, step),
+        instruction: instruction(model, step),
         action,
         arguments,
     }
@@ -183,30 +181,6 @@ fn kind_name(kind: Connector) -> &'static str {
         Connector::Or => "or",
         Connector::EventBased => "event_based",
         _ => "xor",
-    }
-}
-
-fn link_noun(language: Language) -> &'static str {
-    match language {
-        Language::Bpmn => "sequence flow",
-        Language::Uml => "control flow",
-        Language::Pnml | Language::Tpn => "arc",
-        _ => "edge",
-    }
-}
-
-fn connector(language: Language, kind: Connector, side: Side) -> String {
-    match (language, kind, side) {
-        (Language::Bpmn, Connector::And, _) => "a parallel gateway".into(),
-        (Language::Bpmn, Connector::Or, _) => "an inclusive gateway".into(),
-        (Language::Bpmn, Connector::EventBased, _) => "an event-based gateway".into(),
-        (Language::Bpmn, ..) => "an exclusive gateway".into(),
-        (Language::Uml, Connector::And, Side::Join) => "a join node".into(),
-        (Language::Uml, Connector::And, Side::Split) => "a fork node".into(),
-        (Language::Uml, _, Side::Join) => "a merge node".into(),
-        (Language::Uml, _, Side::Split) => "a decision node".into(),
-        (_, _, Side::Join) => format!("an {} join", kind_name(kind).to_uppercase()),
-        (_, _, Side::Split) => format!("an {} split", kind_name(kind).to_uppercase()),
     }
 }
 

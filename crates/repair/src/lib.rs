@@ -22,7 +22,7 @@ mod wiring;
 use std::sync::Arc;
 
 use joinwise_diagnose::{Strategy, structure};
-use joinwise_formats::{ReadOptions, read_source};
+use joinwise_formats::{Language, ReadOptions, read_source};
 use joinwise_model::{Finding, Model, Repair, Report, Severity, Verdict};
 use joinwise_net::{Budget, Limit};
 
@@ -78,7 +78,7 @@ pub fn search(
         return Outcome::default();
     };
     let options = ReadOptions {
-        language: Some(model.language),
+        language: Language::of(model),
         budget: budget.clone(),
         ..options.clone()
     };
@@ -97,7 +97,7 @@ pub fn search(
         .take(8)
         .map(|witness| machine.scenario_of(&witness.run, &witness.cycle));
     let blamed: Vec<_> = errors.take(1).flat_map(Finding::elements).take(2).collect();
-    let effort = if model.language.is_net() {
+    let effort = if model.notation.is_net() {
         NET_EFFORT
     } else {
         EFFORT

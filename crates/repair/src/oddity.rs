@@ -1,10 +1,9 @@
 //! Ranks edits of one size by how likely they are what the modeller meant.
 
 use joinwise_formats::edit::Side;
-use joinwise_model::{Connector, ElementId, LinkStyle, Shape};
+use joinwise_model::{Connector, ElementId, LinkStyle, Model, Shape};
 
 use super::step::Step;
-use super::wiring::Wiring;
 
 /// From here on, an edit adds or drops a path.
 pub(super) const REWIRING: u32 = 8;
@@ -13,16 +12,16 @@ pub(super) const LAST_RESORT: u32 = 13;
 
 /// Lower is likelier. A join comes before a split, whose kind decides which tasks run. An inclusive
 /// connector, which accepts whatever it is given, comes after those that say something.
-pub(super) fn of(step: &Step, wiring: &Wiring<'_>) -> u32 {
+pub(super) fn of(step: &Step, model: &Model) -> u32 {
     let at_split = |side| u32::from(side == Side::Split);
     let of_connector = |node, side, kind| match kind {
-        Connector::And | Connector::Or if side == Side::Split && is_decision(wiring, node) => {
+        Connector::And | Connector::Or if side == Side::Split && is_decision(model, node) => {
             LAST_RESORT + u32::from(kind == Connector::Or)
         }
         Connector::Or => 6 + 4 * at_split(side),
         _ => 2 * at_split(side),
     };
-    let closes_loop = |from, to| LAST_RESORT * u32::from(wiring.leads(to, from));
+    let closes_loop = |from, to| LAST_RESORT * u32::from(model.leads(to, from));
     match *step {
         Step::ChangeKind { node, side, kind } => of_connector(node, side, kind),
         Step::InsertGateway {
@@ -34,8 +33,8 @@ pub(super) fn of(step: &Step, wiring: &Wiring<'_>) -> u32 {
         Step::ChangeBlock { .. } => 4,
         // A second sender on the path of the first sends the message whatever is decided.
         Step::AddMessage { like, from, .. } => {
-            let sender = wiring.end(like, Side::Split);
-            match wiring.leads(from, sender) || wiring.leads(sender, from) {
+            let sender = model.end(like, Side::Split);
+            match model.leads(from, sender) || model.leads(sender, from) {
                 true => REWIRING + 1,
                 false => 4,
             }
@@ -43,7 +42,7 @@ pub(super) fn of(step: &Step, wiring: &Wiring<'_>) -> u32 {
         Step::RemoveLink(_) => REWIRING,
         Step::AddLink { from, to } => closes_loop(from, to).max(REWIRING),
         Step::MoveLink { link, side, node } => {
-            let [to, from] = Side::BOTH.map(|side| wiring.end(link, side));
+            let [to, from] = Side::BOTH.map(|side| model.end(link, side));
             let (new_from, new_to) = side.pick((from, node), (node, to));
             let new_loop = closes_loop(new_from, new_to).saturating_sub(closes_loop(from, to));
             new_loop.max(REWIRING + 1)
@@ -54,8 +53,8 @@ pub(super) fn of(step: &Step, wiring: &Wiring<'_>) -> u32 {
 }
 
 /// Its author wrote down a question or its answers, and so meant only one way to be taken.
-fn is_decision(wiring: &Wiring<'_>, node: ElementId) -> bool {
-    let elements = &wiring.model.elements;
+fn is_decision(model: &Model, node: ElementId) -> bool {
+    let elements = &model.elements;
     let is_answer = |&link: &ElementId| {
         let style = elements[link].link().map(|link| link.style);
         elements[link].name() != elements[link].id || style != Some(LinkStyle::Sequence)
@@ -66,5 +65,5 @@ fn is_decision(wiring: &Wiring<'_>, node: ElementId) -> bool {
     );
     is_choice
         && (elements[node].name().contains('?')
-            || wiring.links(node, Side::Split).iter().any(is_answer))
+            || model.links(node, Side::Split).iter().any(is_answer))
 }

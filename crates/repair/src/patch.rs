@@ -26,7 +26,7 @@ struct Arc {
 impl<'a> Patcher<'a> {
     pub fn of(model: &'a Model) -> Self {
         let mut nodes = vec![None; model.elements.len()];
-        if model.language.is_net() {
+        if model.notation.is_net() {
             for place in model.net.places() {
                 nodes[model.origins[place].element.index()] = Some(NetNode::Place(place));
             }

@@ -155,7 +155,7 @@ impl<'a> Round<'a> {
                     .map(|&element| scene.distance(element))
                     .max();
                 leads.push(Lead {
-                    oddity: (oddity::of(&step, &scene.wiring), distance.unwrap_or(0)),
+                    oddity: (oddity::of(&step, scene.model), distance.unwrap_or(0)),
                     step,
                     score,
                 });

@@ -10,7 +10,7 @@ use joinwise_net::PlaceId;
 use super::patch::Patcher;
 use super::step::Step;
 use super::trial::{Baseline, Machine, Scenario, Score, Symptom};
-use super::wiring::Wiring;
+use super::wiring;
 use joinwise_diagnose::structure;
 
 /// What stays the same through a search.
@@ -25,7 +25,6 @@ pub(super) struct Setting {
 
 pub(super) struct Scene<'a> {
     pub model: &'a Model,
-    pub wiring: Wiring<'a>,
     pub patcher: Patcher<'a>,
     pub editor: Editor<'a>,
     pub machine: Machine<'a>,
@@ -55,7 +54,6 @@ impl<'a> Scene<'a> {
         const MOST_FAULTS: usize = 3;
         let machine = Machine::new(model, setting.all_safe)?;
         let baseline = Baseline::of(&machine, known, effort);
-        let wiring = Wiring::of(model);
         let mut faults = baseline.first_faults(&machine);
         faults.truncate(MOST_FAULTS);
         faults
@@ -73,7 +71,7 @@ impl<'a> Scene<'a> {
             } else {
                 Side::Join
             };
-            Some(wiring.end(model.token_site(place)?, side))
+            Some(model.end(model.token_site(place)?, side))
         };
         let first_unfired = baseline
             .unfired
@@ -88,14 +86,13 @@ impl<'a> Scene<'a> {
             .chain(symptoms.iter().filter_map(site))
             .chain(unfired);
         let sites = first_distinct(sites, MOST_SYMPTOMS);
-        let distances = wiring.distances(&sites);
+        let distances = wiring::distances(model, &sites);
         let mut nearest: Vec<ElementId> = model.elements.iter().map(|(id, _)| id).collect();
         nearest.sort_by_key(|element| distances[element.index()]);
         *effort += reading_effort(model)
             + (symptoms.len() * baseline.records.len() * model.net.transition_count()) as u64 / 8;
         Some(Self {
             model,
-            wiring,
             patcher: Patcher::of(model),
             editor: Editor::new(model, &setting.options.budget)?,
             machine,
@@ -128,8 +125,8 @@ impl<'a> Scene<'a> {
         effort: &mut u64,
     ) -> Option<Score> {
         *effort += 16;
-        let changes = step.changes(&self.wiring);
-        if self.wiring.leaves_loose_end(&changes) {
+        let changes = step.changes(self.model);
+        if wiring::leaves_loose_end(self.model, &changes) {
             return None;
         }
         if let Some(patch) = self.patcher.patch(&changes) {
@@ -141,7 +138,7 @@ impl<'a> Scene<'a> {
 
     /// The model that is read from the edited text.
     pub fn edited(&self, step: &Step, effort: &mut u64) -> Option<Model> {
-        let text = self.editor.apply(&step.changes(&self.wiring))?;
+        let text = self.editor.apply(&step.changes(self.model))?;
         *effort += reading_effort(self.model);
         let source = Arc::new(Source::new(&self.model.source.name, text));
         let edited = read_source(&source, &self.setting.options)

@@ -179,7 +179,7 @@ impl<'a> Search<'a> {
     fn then(&self, chain: &Chain, scene: &Scene<'_>, lead: &Lead) -> Chain {
         let (mut chain, step) = (chain.clone(), &lead.step);
         chain.oddity += lead.oddity.0;
-        chain.edits.push(describe::edit(&scene.wiring, step));
+        chain.edits.push(describe::edit(scene.model, step));
         for element in step.elements() {
             let original = self.in_original(scene.model, element);
             chain

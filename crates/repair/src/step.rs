@@ -1,10 +1,8 @@
 //! One edit as a modeller would make it, and the changes to the file that it takes.
 
 use joinwise_formats::edit::{Change, End, NewNode, Side};
-use joinwise_model::{Connector, ElementId};
+use joinwise_model::{Connector, ElementId, Model};
 use joinwise_net::Tokens;
-
-use super::wiring::Wiring;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Step {
@@ -71,7 +69,7 @@ pub(super) enum Step {
 }
 
 impl Step {
-    pub fn changes(&self, wiring: &Wiring<'_>) -> Vec<Change> {
+    pub fn changes(&self, model: &Model) -> Vec<Change> {
         match *self {
             Self::ChangeKind { node, side, kind } => {
                 vec![Change::SetConnector { node, side, kind }]
@@ -109,7 +107,7 @@ impl Step {
                 to: End::Old(node),
             }],
             Self::SetWeight { link, weight } => vec![Change::SetWeight { link, weight }],
-            Self::MergePlaces { kept, dropped } => merge_places(wiring, kept, dropped),
+            Self::MergePlaces { kept, dropped } => merge_places(model, kept, dropped),
             Self::SplitPlace {
                 place,
                 side,
@@ -120,7 +118,7 @@ impl Step {
                     side,
                     to: End::New,
                 });
-                let shared = wiring.neighbours(place, side.opposite());
+                let shared = model.neighbours(place, side.opposite());
                 let shared =
                     shared.map(|other| link_at(End::New, side.opposite(), End::Old(other)));
                 [new_place(place)]
@@ -130,7 +128,7 @@ impl Step {
                     .collect()
             }
             Self::Reroute { link, to } => vec![
-                new_place(wiring.end(link, Side::Join)),
+                new_place(model.end(link, Side::Join)),
                 Change::MoveLink {
                     link,
                     side: Side::Join,
@@ -144,7 +142,7 @@ impl Step {
             Self::RemovePlace(place) => {
                 let arcs = Side::BOTH
                     .into_iter()
-                    .flat_map(|side| wiring.links(place, side));
+                    .flat_map(|side| model.links(place, side));
                 arcs.map(|&link| Change::RemoveLink(link))
                     .chain([Change::RemovePlace(place)])
                     .collect()
@@ -224,13 +222,13 @@ fn new_place(beside: ElementId) -> Change {
     }
 }
 
-fn merge_places(wiring: &Wiring<'_>, kept: ElementId, dropped: ElementId) -> Vec<Change> {
+fn merge_places(model: &Model, kept: ElementId, dropped: ElementId) -> Vec<Change> {
     let mut changes = vec![Change::RemovePlace(dropped)];
     for side in Side::BOTH {
-        for &link in wiring.links(dropped, side) {
-            let transition = wiring.end(link, side.opposite());
+        for &link in model.links(dropped, side) {
+            let transition = model.end(link, side.opposite());
             changes.push(
-                match wiring
+                match model
                     .neighbours(kept, side)
                     .any(|other| other == transition)
                 {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use hashbrown::HashSet;
-use joinwise_model::{ElementId, Language, Model, Report, Shape, Site, wording};
+use joinwise_model::{ElementId, Model, Report, Shape, Site, wording};
 use joinwise_net::Tokens;
 
 use crate::draw::paint::{self, Number};
@@ -21,7 +21,7 @@ pub fn model(model: &Model) -> String {
         .stored_marking
         .clone()
         .or_else(|| model.starts().into_iter().next());
-    let marking = marking.filter(|_| model.language.is_net());
+    let marking = marking.filter(|_| model.notation.is_net());
     let tokens = marking.map_or(Vec::new(), |marking| model.tokens(&marking));
     Still::new(model, &drawing)
         .with_tokens_in_places(&tokens)
@@ -35,7 +35,7 @@ pub fn net(model: &Model) -> String {
         .elements
         .iter()
         .filter(|(_, element)| is_transition(&element.shape));
-    if model.language.is_net() && transitions.count() == model.net.transition_count() {
+    if model.notation.is_net() && transitions.count() == model.net.transition_count() {
         return self::model(model);
     }
     let elements = draw::net::elements(model);
@@ -45,7 +45,7 @@ pub fn net(model: &Model) -> String {
         .map(|(place, count)| (draw::net::element_of(place), count))
         .collect();
     let focus: Vec<ElementId> = tokens.iter().map(|&(place, _)| place).collect();
-    let drawing = Drawing::new(&elements, Language::Pnml, &focus, usize::MAX);
+    let drawing = Drawing::new(&elements, &draw::net::NOTATION, &focus, usize::MAX);
     Still::new(model, &drawing)
         .with_tokens_in_places(&tokens)
         .finish()

@@ -43,7 +43,7 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
         .as_ref()
         .and_then(|joins| explainer.verdict_by_instances(joins));
     let mut report = by_instances.unwrap_or_else(|| check(model, strategy, options));
-    if model.language.is_net() {
+    if model.notation.is_net() {
         let found = structure::of(
             model,
             goal,

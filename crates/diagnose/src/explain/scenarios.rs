@@ -34,7 +34,7 @@ pub(super) fn findings(
     {
         match found
             .iter_mut()
-            .find(|earlier| !model.language.is_net() && has_same_site(earlier, &finding))
+            .find(|earlier| !model.notation.is_net() && has_same_site(earlier, &finding))
         {
             Some(earlier) => earlier.details.extend(
                 finding

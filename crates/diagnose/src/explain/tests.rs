@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use joinwise_formats::{ReadOptions, export};
+use joinwise_formats::{ReadOptions, tpn};
 use joinwise_model::{ElementId, Explanation, Kind, Model, Report, Severity, Verdict};
 use joinwise_net::{Budget, Goal, Marking, Method, Net, PlaceId, replay};
 use joinwise_testkit::blocks::{self, Nesting};
@@ -44,7 +44,10 @@ fn each_step_that_makes_completion_impossible_ends_one_scenario() {
             "graph.dot",
             &chart.edited(&mut rng).edited(&mut rng).to_graph(),
         );
-        let model = model("net.tpn", &export::tpn(&graph).unwrap().text);
+        let model = model(
+            "net.tpn",
+            &tpn::write(&graph, &Default::default()).unwrap().text,
+        );
         let (net, Ok(goal)) = (&model.net, &model.goal) else {
             continue;
         };

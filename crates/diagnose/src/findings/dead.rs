@@ -25,7 +25,7 @@ pub(crate) fn add_dead(
     let has_dead = !groups.is_empty();
     let deadlocks = findings
         .iter_mut()
-        .filter(|finding| finding.kind == Kind::Deadlock && !model.language.is_net());
+        .filter(|finding| finding.kind == Kind::Deadlock && !model.notation.is_net());
     for deadlock in deadlocks {
         let waiter = deadlock.elements().next();
         let waiting = model
@@ -72,7 +72,7 @@ pub(super) fn dead(
     fired: Option<&[bool]>,
 ) -> Finding {
     let elements = elements_of(model, goal, &causes_first(model, goal, groups));
-    let verb = if model.language.is_net() {
+    let verb = if model.notation.is_net() {
         "fire"
     } else {
         "run"
@@ -179,7 +179,7 @@ fn first_obstacle(model: &Model, goal: &Goal, groups: &[usize], fired: &[bool]) 
         };
         let needs: Vec<_> = net[step].needs().filter(is_visible).collect();
         let element = model.origins[step].element;
-        if starved.is_empty() && needs.len() > 1 && model.elements[element].shape != Shape::Block {
+        if starved.is_empty() && needs.len() > 1 && model.elements[element].block().is_none() {
             let needs = wording::list(
                 needs
                     .into_iter()

@@ -2,11 +2,11 @@
 
 use hashbrown::HashSet;
 use joinwise_model::{
-    Connector, ElementId, Finding, Kind, Language, Model, PlaceRole, Shape, StepRole, wording,
+    Block, Connector, ElementId, Finding, Kind, Model, PlaceRole, Shape, Side, StepRole, wording,
 };
 
 use super::history::History;
-use super::phrases::{awaited, distinct, join_nouns, joins_with, quoted_list, whereabouts};
+use super::phrases::{awaited, distinct, joins_with, quoted_list, whereabouts};
 use super::waits::{Cause, Wait, waits};
 
 const OTHER_WAITS_SHOWN: usize = 3;
@@ -159,7 +159,7 @@ fn diversion(history: &History, position: usize, awaited: ElementId, subject: &s
         _ if matches!(model.elements[origin.element].shape, Shape::Start(_)) => {
             format!("but the case started at {decider}")
         }
-        _ if model.language.is_net() => format!("which can no longer come since {decider} fired"),
+        _ if model.notation.is_net() => format!("which can no longer come since {decider} fired"),
         _ => format!("{subject} was cut off by {decider}"),
     }
 }
@@ -167,32 +167,25 @@ fn diversion(history: &History, position: usize, awaited: ElementId, subject: &s
 fn advice(history: &History, wait: &Wait, index: usize) -> Option<String> {
     let model = history.model;
     let awaits_signal = model.origins[wait.missing.first()?.0].role == PlaceRole::Signalled;
-    let waiter = model.quote(wait.waiter);
-    Some(match (wait.cause, model.language) {
-        (Cause::Stopped(_), _) if model.elements[wait.waiter].noun == "parallel_part_sync" => {
+    let (waiter, notation) = (model.quote(wait.waiter), model.notation);
+    let merge = notation.words_for(Connector::Xor, Side::Join);
+    Some(match (wait.cause, notation.advice_on_missing_signal) {
+        (Cause::Stopped(_), _) if model.elements[wait.waiter].block() == Some(Block::ParallelPartSync) => {
             "lower `number`, or let enough branches complete on every path".to_owned()
         }
         (Cause::Stopped(_), _) => {
             "move the `stop` out of the block, or stop in every branch".to_owned()
         }
-        (_, Language::Xrl) if awaits_signal => {
-            "give the wait a `timeout`, or set the event on every path before it".to_owned()
-        }
-        (_, Language::Bpmn) if awaits_signal => {
-            "send the message on every path, or wait behind an event-based gateway with a timer"
-                .to_owned()
-        }
-        (Cause::Diverted(position), Language::Bpmn) if matches!(model.elements[history.element_at(position)].shape, Shape::Start(_)) => {
+        (_, Some(advice)) if awaits_signal => advice.to_owned(),
+        (Cause::Diverted(position), _) if notation.starts_are_alternatives && matches!(model.elements[history.element_at(position)].shape, Shape::Start(_)) => {
             "start events are alternatives; to begin with several branches, put a parallel gateway after one start event".to_owned()
         }
         (Cause::Diverted(_), _) if is_and_join(model, wait.waiter) => {
-            let (_, merge) = join_nouns(model.language);
             format!(
                 "{waiter} needs all its branches; where only one of them runs, merge them with {merge} first"
             )
         }
         (Cause::HeldUp(other), _) if other == index && is_and_join(model, wait.waiter) => {
-            let (_, merge) = join_nouns(model.language);
             format!("a loop must return through {merge}, not through {waiter}")
         }
         _ => return None,
@@ -200,7 +193,7 @@ fn advice(history: &History, wait: &Wait, index: usize) -> Option<String> {
 }
 
 fn is_and_join(model: &Model, element: ElementId) -> bool {
-    model.language.is_net() || joins_with(model, element, Connector::And)
+    model.notation.is_net() || joins_with(model, element, Connector::And)
 }
 
 /// Nothing even waits: the tokens lie where no step takes them, or are gone.

@@ -1,6 +1,6 @@
 //! Tokens and steps in the words of the model's language.
 
-use joinwise_model::{Connector, ElementId, Language, Model, PlaceRole, Shape, wording};
+use joinwise_model::{Connector, ElementId, Model, PlaceRole, Shape, wording};
 use joinwise_net::{PlaceId, Tokens, TransitionId};
 
 /// What a step that needs `count` more tokens in `place` is waiting for.
@@ -12,8 +12,8 @@ pub(super) fn awaited(model: &Model, place: PlaceId, count: Tokens) -> String {
             format!("a message from {}", model.quote(link.from))
         }
         (_, Shape::Link(link)) => format!("{} from {}", tokens(count), model.quote(link.from)),
-        (PlaceRole::Holds, Shape::Block) if count == 1 => "one more branch".to_owned(),
-        (PlaceRole::Holds, Shape::Block) => format!("{count} more branches"),
+        (PlaceRole::Holds, Shape::Block(_)) if count == 1 => "one more branch".to_owned(),
+        (PlaceRole::Holds, Shape::Block(_)) => format!("{count} more branches"),
         (PlaceRole::Holds, _) => format!("{} in {}", tokens(count), model.quote(origin.element)),
         _ => model.describe(origin.element),
     }
@@ -71,14 +71,4 @@ pub(super) fn joins_with(model: &Model, element: ElementId, connector: Connector
     model.elements[element]
         .routing
         .is_some_and(|routing| routing.join == connector)
-}
-
-/// What the language calls an AND join and an XOR join.
-pub(super) fn join_nouns(language: Language) -> (&'static str, &'static str) {
-    match language {
-        Language::Bpmn => ("a parallel gateway", "an exclusive gateway"),
-        Language::Uml => ("a join node", "a merge node"),
-        Language::Pnml | Language::Tpn => ("a transition", "a place"),
-        _ => ("an `and` connector", "an `xor` connector"),
-    }
 }

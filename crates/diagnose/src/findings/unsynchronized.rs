@@ -1,10 +1,9 @@
 //! Two tokens where one may be: names the split that made them and the merge that let both pass.
 
-use joinwise_model::{ElementId, Finding, Kind, PlaceRole, Shape};
+use joinwise_model::{Connector, ElementId, Finding, Kind, PlaceRole, Shape, Side};
 use joinwise_net::PlaceId;
 
 use super::history::{History, Maker};
-use super::phrases::join_nouns;
 
 pub(super) fn unsynchronized(history: &History, place: PlaceId) -> Finding {
     let model = history.model;
@@ -38,7 +37,7 @@ pub(super) fn unsynchronized(history: &History, place: PlaceId) -> Finding {
     let mut finding = Finding::error(Kind::LackOfSynchronization, format!("{cause}, so {effect}"))
         .on(merge, "lets both tokens pass");
     if let Some(fork) = fork.filter(|&fork| fork != merge) {
-        let (join, _) = join_nouns(model.language);
+        let join = model.notation.words_for(Connector::And, Side::Join);
         finding = finding.on(fork, "starts both branches").with_help(format!(
             "join the branches with {join}, or let {} choose one of them",
             model.quote(fork)

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use hashbrown::{HashMap, HashSet};
-use joinwise_model::{ElementId, PlaceRole, Shape, StepRole};
+use joinwise_model::{Block, ElementId, PlaceRole, StepRole};
 use joinwise_net::{PlaceId, Tokens, TransitionId};
 
 use super::history::History;
@@ -141,10 +141,7 @@ fn stopped_branches(history: &History) -> HashMap<ElementId, usize> {
     for (position, &step) in history.steps.iter().enumerate() {
         let origin = &history.model.origins[step];
         let element = &elements[origin.element];
-        if origin.role == StepRole::Occurs
-            && element.shape == Shape::Block
-            && element.noun == "stop"
-        {
+        if origin.role == StepRole::Occurs && element.block() == Some(Block::Stop) {
             let around =
                 std::iter::successors(Some(origin.element), |&inner| elements[inner].parent);
             stopped.extend(around.map(|element| (element, position)));

@@ -1,6 +1,6 @@
 //! What BPMN's tags and attributes mean.
 
-use joinwise_model::{Connector, Repetition, Shape, Trigger};
+use joinwise_model::{Connector, Repetition, Shape, Subtype, Trigger};
 
 use crate::xml::Node;
 
@@ -65,6 +65,24 @@ pub(super) fn artifact(node: Node<'_>) -> Option<(&'static str, Shape)> {
         "dataObjectReference" | "dataObject" => ("data object", Shape::Data),
         "dataStoreReference" => ("data store", Shape::Data),
         "textAnnotation" => ("annotation", Shape::Annotation),
+        _ => return None,
+    })
+}
+
+pub(super) fn subtype(node: Node<'_>) -> Option<Subtype> {
+    Some(match node.name() {
+        "userTask" => Subtype::UserTask,
+        "manualTask" => Subtype::ManualTask,
+        "serviceTask" => Subtype::ServiceTask,
+        "scriptTask" => Subtype::ScriptTask,
+        "businessRuleTask" => Subtype::BusinessRuleTask,
+        "sendTask" => Subtype::SendTask,
+        "receiveTask" => Subtype::ReceiveTask,
+        "transaction" => Subtype::Transaction,
+        "callActivity" => Subtype::Call,
+        "adHocSubProcess" => Subtype::AdHoc,
+        "dataObjectReference" | "dataObject" => Subtype::Document,
+        "dataStoreReference" => Subtype::Store,
         _ => return None,
     })
 }

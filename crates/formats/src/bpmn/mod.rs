@@ -1,11 +1,11 @@
 //! BPMN 2.0.
 //!
-//! The XML becomes a [table](table) of elements, the table a [diagram](diagram) of what carries
+//! The XML becomes a table of elements, the table a diagram of what carries
 //! tokens, and the diagram a net.
 
 mod counts;
 mod diagram;
-pub(crate) mod edit;
+mod edit;
 mod geometry;
 mod kinds;
 mod messages;
@@ -18,17 +18,47 @@ mod translate;
 
 use std::sync::Arc;
 
-use joinwise_model::{Language, Model, Notion, Source};
+use joinwise_model::{Connector, Form, Model, Notation, Notion, Source};
 
 use crate::ReadOptions;
-use crate::read::{Refusal, file_stem};
+use crate::language::{Language, Reader, Refusal, Search, Syntax, file_stem};
 use crate::xml::Node;
 
-pub(crate) fn read(
-    source: &Arc<Source>,
-    root: Node<'_>,
-    options: &ReadOptions,
-) -> Result<Model, Refusal> {
+pub(crate) static LANGUAGE: Language = Language {
+    names: &["bpmn"],
+    reader: Some(Reader {
+        endings: &[
+            ("bpmn", Search::Takes),
+            ("bpmn2", Search::Takes),
+            ("xml", Search::TakesIfModel),
+        ],
+        syntax: Syntax::Xml {
+            roots: &["definitions"],
+            read: |source, root, options| Ok(vec![Ok(read(source, root, options)?)]),
+            edit: edit::apply,
+        },
+    }),
+    writer: None,
+};
+
+pub static NOTATION: Notation = Notation {
+    has_generated_ids: true,
+    starts_are_alternatives: true,
+    link_noun: "sequence flow",
+    joins: &[EXCLUSIVE, PARALLEL, INCLUSIVE],
+    splits: &[EXCLUSIVE, PARALLEL, EVENT_BASED, INCLUSIVE],
+    advice_on_missing_signal: Some(
+        "send the message on every path, or wait behind an event-based gateway with a timer",
+    ),
+    ..Notation::plain("bpmn", Form::Chart)
+};
+
+const EXCLUSIVE: (Connector, &str) = (Connector::Xor, "an exclusive gateway");
+const PARALLEL: (Connector, &str) = (Connector::And, "a parallel gateway");
+const INCLUSIVE: (Connector, &str) = (Connector::Or, "an inclusive gateway");
+const EVENT_BASED: (Connector, &str) = (Connector::EventBased, "an event-based gateway");
+
+fn read(source: &Arc<Source>, root: Node<'_>, options: &ReadOptions) -> Result<Model, Refusal> {
     let mut table = table::Table::of(root, source, &options.budget)?;
     geometry::add(root, &mut table);
     table.elements.add_landmarks();
@@ -37,7 +67,7 @@ pub(crate) fn read(
     let assumptions = remarks::assumptions(&diagram);
     let probes = remarks::probes(&diagram, &translated);
     let name = name(root).map_or_else(|| file_stem(source), str::to_owned);
-    let (kind, goal) = ((Language::Bpmn, Notion::Bpmn), Ok(translated.goal));
+    let (kind, goal) = ((&NOTATION, Notion::Bpmn), Ok(translated.goal));
     Ok(Model {
         remarks: table.warnings,
         assumptions,

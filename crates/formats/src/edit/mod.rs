@@ -3,44 +3,18 @@
 //! New text follows the file's own prefixes, indentation and line ends. Nothing here checks that
 //! the result is a valid model: the caller reads it again.
 
+mod editor;
 pub(crate) mod markup;
 pub(crate) mod splice;
 #[cfg(test)]
 mod tests;
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
-use joinwise_model::{Connector, ElementId, Language, Link, Model, Source};
-use joinwise_net::{Budget, Tokens};
+use joinwise_model::{Connector, ElementId, Model, Source};
+use joinwise_net::Tokens;
 
-use crate::graph::{self, Draft};
-use crate::xml::Document;
-
-/// Where links meet a node: those that enter it, or those that leave it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    Join,
-    Split,
-}
-
-impl Side {
-    pub const BOTH: [Self; 2] = [Self::Join, Self::Split];
-
-    pub fn opposite(self) -> Self {
-        self.pick(Self::Split, Self::Join)
-    }
-
-    pub fn pick<T>(self, join: T, split: T) -> T {
-        match self {
-            Self::Join => join,
-            Self::Split => split,
-        }
-    }
-
-    /// The node that has `link` on this side.
-    pub fn of(self, link: &Link) -> ElementId {
-        self.pick(link.to, link.from)
-    }
-}
+pub use editor::Editor;
+pub use joinwise_model::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
@@ -110,66 +84,6 @@ pub enum Change {
         block: ElementId,
         tag: &'static str,
     },
-}
-
-/// A model's text, parsed once for any number of edits.
-pub struct Editor<'a> {
-    model: &'a Model,
-    syntax: Syntax<'a>,
-}
-
-enum Syntax<'a> {
-    Xml(Document<'a>),
-    Graph(Draft),
-    /// The spans of the elements are all that it takes.
-    Tpn,
-}
-
-impl<'a> Editor<'a> {
-    /// `None` if the budget is spent.
-    pub fn new(model: &'a Model, budget: &Budget) -> Option<Self> {
-        let text = &model.source.text;
-        let syntax = match model.language {
-            Language::Tpn => Syntax::Tpn,
-            Language::GraphJson | Language::GraphDot => {
-                Syntax::Graph(graph::parse(text, model.language, budget).ok()?)
-            }
-            _ => Syntax::Xml(Document::parse(text, budget).ok()?),
-        };
-        Some(Self { model, syntax })
-    }
-
-    /// The text with all of `changes` made, or `None` if this file cannot say one of them.
-    pub fn apply(&self, changes: &[Change]) -> Option<String> {
-        let model = self.model;
-        match (&self.syntax, model.language) {
-            (Syntax::Tpn, _) => crate::tpn::edit::apply(model, changes),
-            (Syntax::Graph(draft), Language::GraphJson) => {
-                graph::edit_json::apply(model, draft, changes)
-            }
-            (Syntax::Graph(draft), _) => graph::dot::edit::apply(model, draft, changes),
-            (Syntax::Xml(document), language) => {
-                let markup = markup::Markup::new(model, document);
-                match language {
-                    Language::Bpmn => crate::bpmn::edit::apply(markup, changes),
-                    Language::Uml => crate::uml::edit::apply(markup, changes),
-                    Language::Xrl => crate::xrl::edit::apply(markup, changes),
-                    _ => crate::pnml::edit::apply(markup, changes),
-                }
-            }
-        }
-    }
-
-    /// Whether a transition is one of WoPeD's operators, which have a kind.
-    pub fn is_operator(&self, transition: ElementId) -> bool {
-        let Syntax::Xml(document) = &self.syntax else {
-            return false;
-        };
-        document
-            .element_at(self.model.elements[transition].span.start)
-            .and_then(crate::pnml::woped::operator)
-            .is_some()
-    }
 }
 
 /// `text` as bytes, in the encoding of `source` and with its byte-order mark.

@@ -4,7 +4,7 @@ use joinwise_model::ArcKind;
 use joinwise_net::{PlaceId, Tokens, Transition, WeightedPlace};
 
 #[derive(Clone, Copy)]
-pub(super) struct Arc {
+pub(crate) struct Arc {
     pub place: PlaceId,
     pub weight: Tokens,
     pub kind: ArcKind,
@@ -13,7 +13,7 @@ pub(super) struct Arc {
 
 impl Arc {
     /// Its source and its target, given what stands for its place and its transition.
-    pub(super) fn ends<T>(self, place: T, transition: T) -> (T, T) {
+    pub(crate) fn ends<T>(self, place: T, transition: T) -> (T, T) {
         if self.is_output {
             (transition, place)
         } else {
@@ -22,7 +22,7 @@ impl Arc {
     }
 }
 
-pub(super) fn of(arcs: &Transition) -> impl Iterator<Item = Arc> {
+pub(crate) fn of(arcs: &Transition) -> impl Iterator<Item = Arc> {
     let arc = |kind, is_output| {
         move |(place, weight): WeightedPlace| Arc {
             place,

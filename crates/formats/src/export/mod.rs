@@ -1,25 +1,17 @@
-//! Writes a model's net for other tools, whatever language the model is in.
+//! What the writers share. Each writes a model's net for other tools, whatever language the model
+//! is in.
 //!
 //! A format gets the net exactly or refuses it. What it cannot say of the goal is a note.
 
-mod arcs;
-mod dot;
-mod layout;
-mod lola;
-mod names;
-mod plain;
-mod pnml;
-mod record;
-mod tpn;
-mod xml;
-
-pub use dot::dot;
-pub use lola::lola;
-pub use pnml::pnml;
-pub use tpn::tpn;
+pub(crate) mod arcs;
+pub(crate) mod names;
+pub(crate) mod plain;
 
 use joinwise_model::Model;
 use joinwise_net::Marking;
+
+#[derive(Clone, Debug, Default)]
+pub struct WriteOptions {}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Export {
@@ -43,7 +35,7 @@ pub enum ExportError {
 }
 
 /// The one marking that a file can store: the one that `explore` starts from.
-fn initial_marking(model: &Model) -> Marking {
+pub(crate) fn initial_marking(model: &Model) -> Marking {
     let start = model
         .goal
         .as_ref()
@@ -60,7 +52,7 @@ macro_rules! put {
         $text.push('\n');
     }};
 }
-use put;
+pub(crate) use put;
 
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use joinwise_model::{Model, StepRole};
 use joinwise_net::{PlaceId, TransitionId};
 
 /// Ids that are distinct, and legal in one format.
-pub(super) struct Ids {
+pub(crate) struct Ids {
     places: Vec<String>,
     transitions: Vec<String>,
     /// With the last suffix that was tried on each.
@@ -16,7 +16,7 @@ pub(super) struct Ids {
 
 impl Ids {
     /// Keeps each id that `is_legal`, and mends the others with [`xml_id`].
-    pub(super) fn new(model: &Model, is_legal: impl Fn(&str) -> bool) -> Self {
+    pub(crate) fn new(model: &Model, is_legal: impl Fn(&str) -> bool) -> Self {
         let places = model.origins.places.iter().map(|origin| &origin.id);
         let own = places.chain(model.origins.steps.iter().map(|origin| &origin.id));
         let kept = own.clone().filter(|id| is_legal(id));
@@ -44,7 +44,7 @@ impl Ids {
     }
 
     /// `wanted`, with a number after it if it is taken.
-    pub(super) fn fresh(&mut self, wanted: String) -> String {
+    pub(crate) fn fresh(&mut self, wanted: String) -> String {
         let mut id = wanted.clone();
         while self.taken.contains_key(&id) {
             let suffix = self.taken.entry_ref(&wanted).or_insert(1);
@@ -73,7 +73,7 @@ impl Index<TransitionId> for Ids {
 }
 
 /// The nearest name that XML's `ID` type allows.
-pub(super) fn xml_id(text: &str) -> String {
+pub(crate) fn xml_id(text: &str) -> String {
     let mended = text
         .chars()
         .map(|sign| if continues_name(sign) { sign } else { '_' });
@@ -82,7 +82,7 @@ pub(super) fn xml_id(text: &str) -> String {
     lead.into_iter().chain(mended).collect()
 }
 
-pub(super) fn is_xml_id(text: &str) -> bool {
+pub(crate) fn is_xml_id(text: &str) -> bool {
     text.starts_with(starts_name) && text.chars().all(continues_name)
 }
 
@@ -95,18 +95,18 @@ fn continues_name(sign: char) -> bool {
     starts_name(sign) || matches!(sign, '0'..='9' | '-' | '.')
 }
 
-pub(super) fn place_label(model: &Model, place: PlaceId) -> Option<String> {
+pub(crate) fn place_label(model: &Model, place: PlaceId) -> Option<String> {
     let origin = &model.origins[place];
-    match model.language.is_net() {
+    match model.notation.is_net() {
         true => model.elements[origin.element].label.clone(),
         false => Some(origin.id.clone()),
     }
 }
 
-pub(super) fn transition_label(model: &Model, transition: TransitionId) -> Option<String> {
+pub(crate) fn transition_label(model: &Model, transition: TransitionId) -> Option<String> {
     let origin = &model.origins[transition];
     let element = &model.elements[origin.element];
-    if model.language.is_net() {
+    if model.notation.is_net() {
         return element.label.clone();
     }
     Some(match origin.role {
@@ -118,13 +118,13 @@ pub(super) fn transition_label(model: &Model, transition: TransitionId) -> Optio
 }
 
 /// Routing is no activity, so a process miner would not see it in a log.
-pub(super) fn is_silent(model: &Model, transition: TransitionId) -> bool {
+pub(crate) fn is_silent(model: &Model, transition: TransitionId) -> bool {
     let role = &model.origins[transition].role;
     !matches!(role, StepRole::Occurs | StepRole::Begins | StepRole::Ends)
 }
 
 /// A stand-in for a character that XML forbids or a terminal would obey, else the character.
-pub(super) fn printable(sign: char) -> char {
+pub(crate) fn printable(sign: char) -> char {
     const CONTROL_PICTURES: u32 = 0x2400;
     match sign {
         '\t' | '\n' | '\r' => sign,

@@ -8,7 +8,7 @@ use crate::workflow;
 
 /// The same transition with each read arc as a loop: it takes what it would have read, and gives
 /// back what it would not have taken, unless it empties that place anyway.
-pub(super) fn without_read_arcs(arcs: &Transition) -> Transition {
+pub(crate) fn without_read_arcs(arcs: &Transition) -> Transition {
     let mut looped = arcs.clone();
     for (place, weight) in std::mem::take(&mut looped.reads) {
         let borrowed = weight.saturating_sub(arcs.takes(place));
@@ -22,7 +22,7 @@ pub(super) fn without_read_arcs(arcs: &Transition) -> Transition {
 }
 
 /// Refuses a net that `format` cannot express, and else says what it loses of the goal.
-pub(super) fn admit(model: &Model, format: &'static str) -> Result<Vec<String>, ExportError> {
+pub(crate) fn admit(model: &Model, format: &'static str) -> Result<Vec<String>, ExportError> {
     let net = &model.net;
     let step = |has: fn(&Transition) -> bool| {
         let step = net.transitions().find(|&step| has(&net[step]))?;

@@ -2,14 +2,13 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use joinwise_model::{
-    Element, Elements, Language, Model, Notion, PlaceRole, Shape, Source, Span, StepRole,
-    Translation,
+    Element, Elements, Model, Notion, PlaceRole, Shape, Source, Span, StepRole, Translation,
 };
 use joinwise_net::{Completion, Goal, Net, PlaceId, TransitionId};
 use joinwise_testkit::naive::Graph;
 use joinwise_testkit::{cases, nets, routes};
 
-use super::{ExportError, dot, lola, names, pnml, tpn};
+use super::{Export, ExportError, WriteOptions, names};
 use crate::ReadOptions;
 use crate::fixtures::{self, complaint, model, model_with, sample, sample_text, truth};
 
@@ -24,6 +23,22 @@ const AWKWARD: [&str; 9] = [
     "two\r\nlines\tand \\n",
     "PLACE",
 ];
+
+fn pnml(model: &Model) -> Result<Export, ExportError> {
+    crate::pnml::write(model, &WriteOptions::default())
+}
+
+fn tpn(model: &Model) -> Result<Export, ExportError> {
+    crate::tpn::write(model, &WriteOptions::default())
+}
+
+fn lola(model: &Model) -> Result<Export, ExportError> {
+    crate::lola::write::write(model, &WriteOptions::default())
+}
+
+fn dot(model: &Model) -> Result<Export, ExportError> {
+    crate::graph::dot::write::write(model, &WriteOptions::default())
+}
 
 /// As a translator would make it, with awkward names and steps of every role.
 fn translated(net: &Net, goal: Goal, rng: &mut Rng) -> Model {
@@ -52,7 +67,7 @@ fn translated(net: &Net, goal: Goal, rng: &mut Rng) -> Model {
         Notion::Bpmn,
         Notion::Uml,
     ];
-    let kind = (Language::Bpmn, rng.choice(notions).unwrap());
+    let kind = (&crate::bpmn::NOTATION, rng.choice(notions).unwrap());
     let source = Arc::new(Source::new("m", ""));
     Model::new(
         name(rng),

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use joinwise_model::{
-    Connector, ElementId, Finding, Invalid, Kind, Language, Model, Notion, PlaceRole, Probe,
+    Connector, ElementId, Finding, Invalid, Kind, Model, Notation, Notion, PlaceRole, Probe,
     Question, Remark, Source, StepRole,
 };
 use joinwise_net::{Budget, PlaceId, Transition, TransitionId};
@@ -19,7 +19,7 @@ const COUNTERS_AT_A_SPLIT: usize = 10;
 
 pub(super) fn model(
     mut graph: Graph,
-    language: Language,
+    notation: &'static Notation,
     source: &Arc<Source>,
     budget: &Budget,
 ) -> Result<Model, Invalid> {
@@ -51,7 +51,7 @@ pub(super) fn model(
     let probes = termination_probes(&graph);
     let mut model = Model::new(
         graph.name,
-        (language, Notion::Graph),
+        (notation, Notion::Graph),
         source,
         graph.elements,
         net,

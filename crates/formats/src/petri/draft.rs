@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use joinwise_model::wording::{self, quote};
 use joinwise_model::{
-    ArcKind, Element, ElementId, Elements, Invalid, Language, Link, LinkStyle, Model, Notion,
+    ArcKind, Element, ElementId, Elements, Invalid, Link, LinkStyle, Model, Notation, Notion,
     Origins, PlaceOrigin, PlaceRole, Shape, Source, Span, StepOrigin, StepRole,
 };
 use joinwise_net::{Marking, NetBuilder, PlaceId, Tokens, Transition, TransitionId};
@@ -181,14 +181,14 @@ impl<'a> Draft<'a> {
     pub(crate) fn finish(
         self,
         name: String,
-        language: Language,
+        notation: &'static Notation,
         source: &std::sync::Arc<Source>,
         declared: Declared,
     ) -> Result<Model, Invalid> {
         let stored = Some(Marking::from(self.tokens)).filter(|marking| !marking.is_empty());
         let net = (self.net.build(), self.origins);
         let undecided = Err(Box::new(super::departures::empty_net()));
-        let kind = (language, Notion::Classical);
+        let kind = (notation, Notion::Classical);
         let mut model = Model::new(name, kind, source, self.elements, net, undecided);
         model.stored_marking = stored;
         notion::choose(&mut model, declared, self.options.notion)?;

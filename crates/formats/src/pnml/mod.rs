@@ -1,7 +1,7 @@
 //! PNML, as the standard has it and as the tools write it.
 
 mod arcs;
-pub(crate) mod edit;
+mod edit;
 mod graphics;
 mod high_level;
 mod ignored;
@@ -10,23 +10,36 @@ mod markings;
 mod nodes;
 mod pages;
 pub(crate) mod record;
-pub(crate) mod woped;
+mod woped;
+mod write;
 
 use std::sync::Arc;
 
-use joinwise_model::{Invalid, Language, Model, Source};
+use joinwise_model::{Form, Invalid, Model, Notation, Source};
 
+use crate::language::{Language, Models, Reader, Refusal, Search, Syntax, each_model, file_stem};
 use crate::petri::{Declared, Draft};
-use crate::read::{Models, Refusal, each_model, file_stem};
 use crate::xml::Node;
 use crate::{ReadOptions, limits};
 use pages::Contents;
+pub use write::write;
 
-pub(crate) fn read(
-    source: &Arc<Source>,
-    root: Node<'_>,
-    options: &ReadOptions,
-) -> Result<Models, Refusal> {
+pub(crate) static LANGUAGE: Language = Language {
+    names: &["pnml"],
+    reader: Some(Reader {
+        endings: &[("pnml", Search::Takes), ("xml", Search::TakesIfModel)],
+        syntax: Syntax::Xml {
+            roots: &["pnml", "net"],
+            read,
+            edit: edit::apply,
+        },
+    }),
+    writer: Some(write),
+};
+
+static NOTATION: Notation = Notation::plain("pnml", Form::Net);
+
+fn read(source: &Arc<Source>, root: Node<'_>, options: &ReadOptions) -> Result<Models, Refusal> {
     let nets = nets(root);
     if nets.is_empty() {
         let message = format!("there is no <net> in this <{}>", root.name());
@@ -92,7 +105,7 @@ fn read_net<'a>(
         finals,
         head: net.start_tag(),
     };
-    let mut model = draft.finish(name(source, net), Language::Pnml, source, declared)?;
+    let mut model = draft.finish(name(source, net), &NOTATION, source, declared)?;
     model.remarks.extend(warnings);
     model.assumptions = assumptions;
     Ok(model)

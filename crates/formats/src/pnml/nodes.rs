@@ -1,11 +1,11 @@
 //! Places, transitions, and the references that stand for them on other pages.
 
 use hashbrown::HashMap;
-use joinwise_model::{Element, ElementId, Invalid, Shape, wording::quote};
+use joinwise_model::{Element, ElementId, Invalid, Shape, Subtype, wording::quote};
 use joinwise_net::TransitionId;
 
 use super::pages::{Contents, Item};
-use super::{graphics, labels, record};
+use super::{graphics, labels, record, woped};
 use crate::petri::Draft;
 use crate::workflow::NetNode;
 use crate::xml::Node;
@@ -62,7 +62,10 @@ fn add_transition<'a>(
     let operator = operator(item.node);
     let element = match operator.and_then(|operator| operators.get(operator)) {
         Some(&known) => known,
-        None => draft.element(element(item, operator.unwrap_or(id), "transition", shape))?,
+        None => draft.element(Element {
+            subtype: woped::operator(item.node).map(|_| Subtype::Operator),
+            ..element(item, operator.unwrap_or(id), "transition", shape)
+        })?,
     };
     operators.extend(operator.map(|operator| (operator, element)));
     draft.transition(id, element)

@@ -5,23 +5,41 @@
 //! trans t1~"Register claim" in start out "claim filed" "claim filed";
 //! ```
 
-pub(crate) mod edit;
+mod edit;
 mod tokens;
+mod write;
 
 use std::sync::Arc;
 
 use joinwise_model::{
-    ArcKind, Element, ElementId, Invalid, Language, Model, Shape, Source, Span, wording,
+    ArcKind, Element, ElementId, Form, Invalid, Model, Notation, Shape, Source, Span, wording,
 };
 use joinwise_net::TransitionId;
 
 use crate::ReadOptions;
+use crate::language::{Language, Reader, Refusal, Search, Syntax, file_stem, first_word};
 use crate::petri::{self, Declared, Draft};
-use crate::read::Refusal;
 use crate::workflow::NetNode;
 use tokens::{Token, Tokens};
+pub use write::write;
 
-pub(crate) fn read(source: &Arc<Source>, options: &ReadOptions) -> Result<Model, Refusal> {
+pub(crate) static LANGUAGE: Language = Language {
+    names: &["tpn"],
+    reader: Some(Reader {
+        endings: &[("tpn", Search::Takes)],
+        syntax: Syntax::Text {
+            description: "a .tpn net",
+            opens: |text| matches!(first_word(text), "place" | "trans"),
+            read,
+            editor: |model, _| Some(Box::new(|changes| edit::apply(model, changes))),
+        },
+    }),
+    writer: Some(write),
+};
+
+static NOTATION: Notation = Notation::plain("tpn", Form::Net);
+
+fn read(source: &Arc<Source>, options: &ReadOptions) -> Result<Model, Refusal> {
     let mut parser = Parser {
         tokens: Tokens::new(&source.text)?,
         draft: Draft::new(options),
@@ -36,8 +54,8 @@ pub(crate) fn read(source: &Arc<Source>, options: &ReadOptions) -> Result<Model,
         add_arc(&mut draft, &run)?;
     }
     draft.merge_arcs()?;
-    let name = crate::read::file_stem(source);
-    Ok(draft.finish(name, Language::Tpn, source, Declared::default())?)
+    let name = file_stem(source);
+    Ok(draft.finish(name, &NOTATION, source, Declared::default())?)
 }
 
 /// A place in a transition's `in` or `out` list, once or several times in a row.

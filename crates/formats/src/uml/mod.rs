@@ -4,7 +4,7 @@
 mod activities;
 mod assumptions;
 mod diagram;
-pub(crate) mod edit;
+mod edit;
 mod ends;
 mod kinds;
 mod regions;
@@ -14,20 +14,48 @@ mod xmi;
 
 use std::sync::Arc;
 
-use joinwise_model::{Invalid, Language, Model, Notion, Source};
+use joinwise_model::{Connector, Form, Invalid, Model, Notation, Notion, Source, Symbols};
 use joinwise_net::Budget;
 
 use crate::ReadOptions;
-use crate::read::{Models, Refusal, each_model, file_stem};
+use crate::language::{Language, Models, Reader, Refusal, Search, Syntax, each_model, file_stem};
 use crate::xml::Node;
 use activities::Activity;
 use xmi::Index;
 
-pub(crate) fn read(
-    source: &Arc<Source>,
-    root: Node<'_>,
-    options: &ReadOptions,
-) -> Result<Models, Refusal> {
+pub(crate) static LANGUAGE: Language = Language {
+    names: &["uml", "xmi"],
+    reader: Some(Reader {
+        endings: &[
+            ("uml", Search::TakesIfModel),
+            ("xmi", Search::TakesIfModel),
+            ("xml", Search::TakesIfModel),
+        ],
+        syntax: Syntax::Xml {
+            roots: &["XMI", "Model", "Package", "Activity"],
+            read,
+            edit: edit::apply,
+        },
+    }),
+    writer: None,
+};
+
+static NOTATION: Notation = Notation {
+    symbols: Symbols::Bars,
+    has_generated_ids: true,
+    link_noun: "control flow",
+    joins: &[
+        (Connector::Xor, "a merge node"),
+        (Connector::And, "a join node"),
+    ],
+    splits: &[
+        (Connector::Xor, "a decision node"),
+        (Connector::And, "a fork node"),
+    ],
+    ..Notation::plain("uml", Form::Chart)
+};
+
+fn read(source: &Arc<Source>, root: Node<'_>, options: &ReadOptions) -> Result<Models, Refusal> {
     let index = Index::of(root, &options.budget)?;
     let activities = activities::find(root, &index);
     let drawn = activities.iter().filter(|activity| !activity.is_empty());
@@ -53,7 +81,7 @@ fn model<'a>(
     let assumptions = assumptions::assumptions(activity, &diagram, index);
     let name = xmi::name(activity.root).or(xmi::id(activity.root));
     let name = name.map_or_else(|| file_stem(source), str::to_owned);
-    let kind = (Language::Uml, Notion::Uml);
+    let kind = (&NOTATION, Notion::Uml);
     Ok(Model {
         remarks: diagram.warnings,
         assumptions,

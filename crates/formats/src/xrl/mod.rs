@@ -1,7 +1,7 @@
 //! XRL routes, after van der Aalst, Verbeek and Kumar, "Verification of XRL".
 
 mod dtd;
-pub(crate) mod edit;
+mod edit;
 mod outlook;
 mod parse;
 mod route;
@@ -13,15 +13,35 @@ mod validate;
 
 use std::sync::Arc;
 
-use joinwise_model::{Assumption, Invalid, Language, Model, Notion, Source, Span};
+use joinwise_model::{Assumption, Form, Invalid, Model, Notation, Notion, Source, Span};
 use joinwise_net::Budget;
 
 use self::outlook::Outlook;
 use self::route::{Construct, Route};
-use crate::read::Refusal;
+use crate::language::{Language, Reader, Refusal, Search, Syntax};
 use crate::{ReadOptions, limits, xml};
 
-pub(crate) fn read(
+pub(crate) static LANGUAGE: Language = Language {
+    names: &["xrl"],
+    reader: Some(Reader {
+        endings: &[("xrl", Search::Takes), ("xml", Search::TakesIfModel)],
+        syntax: Syntax::Xml {
+            roots: &["route"],
+            read: |source, root, options| Ok(vec![Ok(read(source, root, options)?)]),
+            edit: edit::apply,
+        },
+    }),
+    writer: None,
+};
+
+pub static NOTATION: Notation = Notation {
+    advice_on_missing_signal: Some(
+        "give the wait a `timeout`, or set the event on every path before it",
+    ),
+    ..Notation::plain("xrl", Form::Blocks)
+};
+
+fn read(
     source: &Arc<Source>,
     root: xml::Node<'_>,
     options: &ReadOptions,
@@ -47,7 +67,7 @@ pub(crate) fn read(
         halt: translated.halt,
         ..Model::new(
             name,
-            (Language::Xrl, Notion::Extended),
+            (&NOTATION, Notion::Extended),
             source,
             route.elements,
             (translated.net, translated.origins),

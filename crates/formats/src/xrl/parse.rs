@@ -2,7 +2,8 @@
 
 use hashbrown::{HashMap, HashSet};
 use joinwise_model::{
-    Connector, Element, ElementId, Elements, Finding, Invalid, Kind, Routing, Shape, Span, wording,
+    Block, Connector, Element, ElementId, Elements, Finding, Invalid, Kind, Routing, Shape, Span,
+    wording,
 };
 use joinwise_net::Budget;
 
@@ -174,16 +175,13 @@ fn element(node: xml::Node<'_>, construct: Construct, names: &mut Names<'_>) -> 
     let number = *seen;
 
     let name = attribute(node, "name");
-    let (shape, own_id, label) = match construct {
-        Construct::Task => (Shape::Task, name, None),
-        Construct::Event(_) => (Shape::Event, name.filter(|name| names.claim(name)), name),
-        Construct::Route => (Shape::Block, name.filter(|name| names.claim(name)), name),
-        Construct::EventRef(_) => (Shape::Block, None, name),
-        Construct::Timeout => (Shape::Block, None, attribute(node, "time")),
-        Construct::Condition | Construct::WhileDo => {
-            (Shape::Block, None, attribute(node, "condition"))
-        }
-        _ => (Shape::Block, None, None),
+    let (own_id, label) = match construct {
+        Construct::Task => (name, None),
+        Construct::Event(_) | Construct::Route => (name.filter(|name| names.claim(name)), name),
+        Construct::EventRef(_) => (None, name),
+        Construct::Timeout => (None, attribute(node, "time")),
+        Construct::Condition | Construct::WhileDo => (None, attribute(node, "condition")),
+        _ => (None, None),
     };
     let id = own_id.map_or_else(|| names.numbered(tag, number), str::to_owned);
     let routing = match construct {
@@ -198,6 +196,31 @@ fn element(node: xml::Node<'_>, construct: Construct, names: &mut Names<'_>) -> 
         label: label.map(str::to_owned),
         head: node.start_tag(),
         routing,
-        ..Element::new(id, tag, shape, node.span())
+        ..Element::new(id, tag, shape(tag), node.span())
     }
+}
+
+fn shape(tag: &str) -> Shape {
+    Shape::Block(match tag {
+        "task" => return Shape::Task,
+        "event" => return Shape::Event,
+        "sequence" => Block::Sequence,
+        "state" => Block::State,
+        "any_sequence" => Block::AnySequence,
+        "choice" => Block::Choice,
+        "condition" => Block::Condition,
+        "true" => Block::True,
+        "false" => Block::False,
+        "parallel_sync" => Block::ParallelSync,
+        "parallel_no_sync" => Block::ParallelNoSync,
+        "parallel_part_sync" => Block::ParallelPartSync,
+        "wait_all" => Block::WaitAll,
+        "wait_any" => Block::WaitAny,
+        "event_ref" => Block::EventRef,
+        "timeout" => Block::Timeout,
+        "while_do" => Block::WhileDo,
+        "stop" => Block::Stop,
+        "terminate" => Block::Terminate,
+        _ => Block::Route,
+    })
 }

@@ -9,7 +9,7 @@ use joinwise_model::{Finding, Invalid, Kind, Severity, Span, wording};
 use super::check_budget;
 use super::dtd::{self, AttributeRule, Count, Declaration, Presence, Value};
 use crate::ReadOptions;
-use crate::read::Refusal;
+use crate::language::Refusal;
 use crate::xml::{Attribute, Node};
 
 /// The warnings, one for each kind of departure however often it occurs.

@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, bail, ensure};
 use clap::{Args, ValueEnum};
 use joinwise_driver::Analysis;
-use joinwise_formats::export::{self, Export};
+use joinwise_formats::Language;
+use joinwise_formats::export::{Export, WriteOptions};
 use joinwise_model::{Model, Report, Verdict, wording};
 use joinwise_net::Budget;
 use joinwise_query::{Query, smv};
@@ -185,11 +186,18 @@ fn write(
         text,
         notes: Vec::new(),
     };
+    let net = |name| -> anyhow::Result<Export> {
+        let write = Language::named(name).and_then(|language| language.writer);
+        Ok(write.context("no such writer")?(
+            model,
+            &WriteOptions::default(),
+        )?)
+    };
     Ok(match target {
-        Target::Pnml => export::pnml(model)?,
-        Target::Tpn => export::tpn(model)?,
-        Target::Lola => export::lola(model)?,
-        Target::Dot => export::dot(model)?,
+        Target::Pnml => net("pnml")?,
+        Target::Tpn => net("tpn")?,
+        Target::Lola => net("lola")?,
+        Target::Dot => net("dot")?,
         Target::Smv => smv(model, queries, budget).map_err(Failure::Reported)?,
         Target::Svg if draws_net => plain(svg::net(model)),
         Target::Svg => plain(svg::model(model)),

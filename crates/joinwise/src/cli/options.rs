@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Args, ValueEnum};
 use joinwise_diagnose::Strategy;
 use joinwise_driver::{Settings, memory};
-use joinwise_formats::ReadOptions;
-use joinwise_model::{Language, Notion};
+use joinwise_formats::{LANGUAGES, Language, ReadOptions};
+use joinwise_model::Notion;
 
 #[derive(Args)]
 pub struct Options {
@@ -26,12 +27,12 @@ pub struct Options {
     /// The input's format, where its content and ending do not tell
     #[arg(
         long,
-        value_enum,
+        value_parser = input_formats(),
         ignore_case = true,
         value_name = "FORMAT",
         help_heading = "Input"
     )]
-    from: Option<InputFormat>,
+    from: Option<String>,
     /// The notion of soundness for a net [default: as the file implies]
     #[arg(long, value_enum, help_heading = "Input")]
     notion: Option<NetNotion>,
@@ -77,18 +78,10 @@ pub enum Format {
     Svg,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum InputFormat {
-    Pnml,
-    Tpn,
-    Xrl,
-    #[value(alias = "graph")]
-    Json,
-    #[value(alias = "gv")]
-    Dot,
-    Bpmn,
-    #[value(alias = "xmi")]
-    Uml,
+fn input_formats() -> PossibleValuesParser {
+    let read = LANGUAGES.iter().filter(|language| language.is_read());
+    read.map(|language| PossibleValue::new(language.names[0]).aliases(&language.names[1..]))
+        .into()
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -99,22 +92,13 @@ enum NetNotion {
 
 impl Options {
     pub fn settings(&self) -> Settings {
-        let language = self.from.map(|format| match format {
-            InputFormat::Pnml => Language::Pnml,
-            InputFormat::Tpn => Language::Tpn,
-            InputFormat::Xrl => Language::Xrl,
-            InputFormat::Json => Language::GraphJson,
-            InputFormat::Dot => Language::GraphDot,
-            InputFormat::Bpmn => Language::Bpmn,
-            InputFormat::Uml => Language::Uml,
-        });
         let notion = self.notion.map(|notion| match notion {
             NetNotion::Classical => Notion::Classical,
             NetNotion::Extended => Notion::Extended,
         });
         let settings = Settings {
             read: ReadOptions {
-                language,
+                language: self.from.as_deref().and_then(Language::named),
                 notion,
                 strict: self.strict,
                 per_process: self.per_process,

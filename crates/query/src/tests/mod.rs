@@ -9,8 +9,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use joinwise_formats::ReadOptions;
 use joinwise_model::{
-    Element, Elements, FormulaAnswer, Language, Model, Notion, Origins, PlaceOrigin, PlaceRole,
-    Report, Shape, Source, Span, StepOrigin, StepRole,
+    Element, Elements, Form, FormulaAnswer, Model, Notation, Notion, Origins, PlaceOrigin,
+    PlaceRole, Report, Shape, Source, Span, StepOrigin, StepRole,
 };
 use joinwise_net::{Budget, Goal, Net};
 
@@ -81,7 +81,10 @@ fn net_model((net, mut goal): (Net, Goal)) -> Model {
         origins.steps.push(StepOrigin { id, element, role });
     }
     let (kind, source) = (
-        (Language::Pnml, Notion::Classical),
+        (
+            const { &Notation::plain("pnml", Form::Net) },
+            Notion::Classical,
+        ),
         Arc::new(Source::new("net", "")),
     );
     Model::new(

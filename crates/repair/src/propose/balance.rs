@@ -37,7 +37,7 @@ pub(super) fn steps(scene: &Scene<'_>) -> Vec<Step> {
                 .map(|other| add_link(element, wanted, other)),
         );
         for side in Side::BOTH {
-            for &link in scene.wiring.links(element, side).iter().take(MOST_ARCS) {
+            for &link in scene.model.links(element, side).iter().take(MOST_ARCS) {
                 steps.extend(balance.moves(link, side, side == wanted));
             }
         }
@@ -115,7 +115,7 @@ impl<'a> Balance<'a> {
     fn moves(&self, link: ElementId, side: Side, lessens_error: bool) -> Vec<Step> {
         let scene = self.scene;
         let Some(NetNode::Transition(step)) =
-            scene.patcher.node(scene.wiring.end(link, side.opposite()))
+            scene.patcher.node(scene.model.end(link, side.opposite()))
         else {
             return Vec::new();
         };

@@ -1,7 +1,7 @@
 //! Edits of a graph, a BPMN model or a UML activity.
 
 use joinwise_formats::edit::Side;
-use joinwise_model::{Connector, ElementId, Language, LinkStyle, Shape};
+use joinwise_model::{Connector, ElementId, LinkStyle, Shape};
 
 use super::{Reach, Steps, add_link, alternately, diagonally, messages, spare_ends, subsets};
 use crate::scene::Scene;
@@ -33,28 +33,15 @@ pub(super) fn steps<'a>(scene: &'a Scene<'_>, reach: Reach) -> Steps<'a> {
 fn is_connector(scene: &Scene<'_>, node: ElementId) -> bool {
     Side::BOTH
         .into_iter()
-        .any(|side| scene.wiring.links(node, side).len() > 1)
-}
-
-fn kinds(language: Language, side: Side) -> &'static [Connector] {
-    match (language, side) {
-        (Language::Uml, _) => &[Connector::Xor, Connector::And],
-        (Language::Bpmn, Side::Split) => &[
-            Connector::Xor,
-            Connector::And,
-            Connector::EventBased,
-            Connector::Or,
-        ],
-        _ => &[Connector::Xor, Connector::And, Connector::Or],
-    }
+        .any(|side| scene.model.links(node, side).len() > 1)
 }
 
 fn of_connector(scene: &Scene<'_>, node: ElementId) -> Vec<Step> {
-    let (element, language) = (&scene.model.elements[node], scene.model.language);
-    let names_its_connectors = matches!(language, Language::GraphJson | Language::GraphDot);
+    let (element, notation) = (&scene.model.elements[node], scene.model.notation);
+    let names_its_connectors = notation.tasks_have_connectors;
     let mut steps = Vec::new();
     for side in Side::BOTH {
-        let links = scene.wiring.links(node, side);
+        let links = scene.model.links(node, side);
         if links.len() < 2 {
             continue;
         }
@@ -70,18 +57,18 @@ fn of_connector(scene: &Scene<'_>, node: ElementId) -> Vec<Step> {
             }),
         };
         let mut groups = subsets(links, 2);
-        if (is_gateway && scene.wiring.links(node, side.opposite()).len() > 1)
+        if (is_gateway && scene.model.links(node, side.opposite()).len() > 1)
             || !(is_gateway || names_its_connectors)
         {
             groups.insert(0, links.to_vec());
         }
-        for &kind in kinds(language, side)
-            .iter()
-            .filter(|&&kind| Some(kind) != current)
+        for kind in notation
+            .connectors(side)
+            .filter(|&kind| Some(kind) != current)
         {
             if kind == Connector::EventBased
                 && !scene
-                    .wiring
+                    .model
                     .neighbours(node, side)
                     .all(|next| awaits(scene, next))
             {
@@ -146,7 +133,7 @@ fn can_link(scene: &Scene<'_>, from: ElementId, to: ElementId) -> bool {
         && takes_links(scene, from, Side::Split)
         && takes_links(scene, to, Side::Join)
         && scope(scene, from) == scope(scene, to)
-        && !scene.wiring.connects(from, to)
+        && !scene.model.connects(from, to)
 }
 
 fn can_link_at(scene: &Scene<'_>, node: ElementId, side: Side, other: ElementId) -> bool {
@@ -157,12 +144,12 @@ fn can_link_at(scene: &Scene<'_>, node: ElementId, side: Side, other: ElementId)
 }
 
 fn moved(scene: &Scene<'_>, (link, side): (ElementId, Side), node: ElementId) -> Option<Step> {
-    let other = scene.wiring.end(link, side.opposite());
+    let other = scene.model.end(link, side.opposite());
     can_link_at(scene, node, side, other).then_some(Step::MoveLink { link, side, node })
 }
 
 fn is_loose(scene: &Scene<'_>, node: ElementId, side: Side) -> bool {
-    scene.wiring.links(node, side).is_empty() && takes_links(scene, node, side)
+    scene.model.links(node, side).is_empty() && takes_links(scene, node, side)
 }
 
 /// Links for the nodes that nothing leads to, from nodes that lead nowhere if there are any.

@@ -16,7 +16,7 @@ pub(super) fn steps<'a>(scene: &'a Scene<'_>) -> impl Iterator<Item = Step> + 'a
     };
     let flows = scene.nearest().filter_map(message);
     flows.flat_map(move |(flow, sender, to)| {
-        let distances = scene.wiring.distances(&[sender]);
+        let distances = crate::wiring::distances(scene.model, &[sender]);
         let is_other = |&node: &ElementId| {
             node != sender && can_send(model, node) && pool(model, node) == pool(model, sender)
         };

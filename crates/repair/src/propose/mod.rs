@@ -7,7 +7,7 @@ mod nets;
 mod routes;
 
 use joinwise_formats::edit::Side;
-use joinwise_model::{ElementId, Language};
+use joinwise_model::{ElementId, Form};
 
 use super::scene::Scene;
 use super::step::Step;
@@ -25,10 +25,10 @@ pub(super) enum Reach {
 pub(super) type Steps<'a> = Box<dyn Iterator<Item = Step> + 'a>;
 
 pub(super) fn steps<'a>(scene: &'a Scene<'_>, reach: Reach) -> Steps<'a> {
-    match scene.model.language {
-        Language::Pnml | Language::Tpn => nets::steps(scene, reach),
-        Language::Xrl => routes::steps(scene, reach),
-        _ => flows::steps(scene, reach),
+    match scene.model.notation.form {
+        Form::Net => nets::steps(scene, reach),
+        Form::Blocks => routes::steps(scene, reach),
+        Form::Chart => flows::steps(scene, reach),
     }
 }
 
@@ -86,7 +86,7 @@ fn subsets(links: &[ElementId], least: usize) -> Vec<Vec<ElementId>> {
 fn spare_ends(scene: &Scene<'_>) -> Vec<(ElementId, Side)> {
     let sides = scene
         .nearest()
-        .flat_map(|node| Side::BOTH.map(|side| (scene.wiring.links(node, side), side)));
+        .flat_map(|node| Side::BOTH.map(|side| (scene.model.links(node, side), side)));
     let crowded = sides.filter(|(links, _)| links.len() > 1);
     crowded
         .flat_map(|(links, side)| links.iter().map(move |&link| (link, side)))

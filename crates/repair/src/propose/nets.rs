@@ -1,7 +1,7 @@
 //! Edits of a net that the user drew.
 
 use joinwise_formats::edit::Side;
-use joinwise_model::{ArcKind, Connector, ElementId, LinkStyle};
+use joinwise_model::{ArcKind, Connector, ElementId, LinkStyle, Subtype};
 
 use super::{Reach, Steps, alternately, balance, diagonally, spare_ends, subsets};
 use crate::patch::NetNode;
@@ -29,7 +29,7 @@ fn is_place(scene: &Scene<'_>, node: ElementId) -> bool {
 fn around(scene: &Scene<'_>, site: ElementId) -> Vec<Step> {
     let neighbours = Side::BOTH
         .into_iter()
-        .flat_map(|side| scene.wiring.neighbours(site, side));
+        .flat_map(|side| scene.model.neighbours(site, side));
     let touches_site =
         |step: &Step| matches!(step, Step::ChangeKind { .. }) || step.elements().contains(&site);
     let merges = neighbours
@@ -60,8 +60,8 @@ fn of_place(scene: &Scene<'_>, place: ElementId) -> Vec<Step> {
         _ => None,
     };
     for side in Side::BOTH {
-        let links = scene.wiring.links(place, side);
-        let opposite = scene.wiring.links(place, side.opposite());
+        let links = scene.model.links(place, side);
+        let opposite = scene.model.links(place, side.opposite());
         for (&link, old) in links
             .iter()
             .filter_map(|link| Some((link, weight_of(link)?)))
@@ -100,12 +100,14 @@ fn is_inner(scene: &Scene<'_>, place: ElementId) -> bool {
 
 fn of_transition(scene: &Scene<'_>, node: ElementId, side: Side) -> Vec<Step> {
     let places: Vec<ElementId> = scene
-        .wiring
+        .model
         .neighbours(node, side)
         .take(MOST_SIBLINGS)
         .collect();
     let mut steps = Vec::new();
-    if places.iter().any(|&place| place != places[0]) && scene.editor.is_operator(node) {
+    if places.iter().any(|&place| place != places[0])
+        && scene.model.elements[node].subtype == Some(Subtype::Operator)
+    {
         let is_choice = scene.patcher.node(node) == Some(NetNode::Operator);
         let kind = if is_choice {
             Connector::And
@@ -132,10 +134,10 @@ fn far<'a>(scene: &'a Scene<'_>) -> Steps<'a> {
         nodes.iter().partition(|&&node| is_place(scene, node));
     let added = diagonally(places, transitions)
         .flat_map(|(place, transition)| [(place, transition), (transition, place)])
-        .filter(|&(from, to)| !scene.wiring.connects(from, to))
+        .filter(|&(from, to)| !scene.model.connects(from, to))
         .map(|(from, to)| Step::AddLink { from, to });
     let fits = |&((link, side), node): &((ElementId, Side), ElementId)| {
-        let old = scene.wiring.end(link, side);
+        let old = scene.model.end(link, side);
         old != node && is_place(scene, old) == is_place(scene, node)
     };
     let moved = diagonally(spare_ends(scene), nodes).filter(fits);

@@ -1,6 +1,6 @@
 //! Edits of an XRL route.
 
-use joinwise_model::{ElementId, Elements, Shape};
+use joinwise_model::{Block, ElementId, Elements};
 
 use super::{Reach, Steps};
 use crate::scene::Scene;
@@ -18,7 +18,7 @@ pub(super) fn steps<'a>(scene: &'a Scene<'_>, reach: Reach) -> Steps<'a> {
     }
     let blocks = scene
         .nearest()
-        .filter(|&block| elements[block].shape == Shape::Block);
+        .filter(|&block| elements[block].block().is_some());
     let steps = blocks.flat_map(move |block| of_block(elements, &last_child, block));
     match reach {
         Reach::Near => Box::new(steps.take(NEAR_STEPS)),
@@ -33,11 +33,11 @@ fn of_block(elements: &Elements, last_child: &[Option<ElementId>], block: Elemen
             .map(|&tag| Step::ChangeBlock { block, tag })
             .collect()
     };
-    match elements[block].noun {
-        "stop" | "terminate" => {
+    match elements[block].block() {
+        Some(Block::Stop | Block::Terminate) => {
             let around = std::iter::successors(elements[block].parent, |&up| elements[up].parent);
             let lasts = around
-                .filter(|&up| elements[up].noun == "sequence")
+                .filter(|&up| elements[up].block() == Some(Block::Sequence))
                 .filter_map(|up| last_child[up.index()]);
             lasts
                 .filter(|&after| after != block)
@@ -47,18 +47,18 @@ fn of_block(elements: &Elements, last_child: &[Option<ElementId>], block: Elemen
                 })
                 .collect()
         }
-        "wait_all" => vec![
+        Some(Block::WaitAll) => vec![
             Step::AddTimeout(block),
             Step::ChangeBlock {
                 block,
                 tag: "wait_any",
             },
         ],
-        "wait_any" => vec![Step::AddTimeout(block)],
-        "parallel_sync" => become_one_of(&["choice", "parallel_no_sync"]),
-        "any_sequence" => become_one_of(&["sequence", "parallel_sync"]),
-        "choice" | "parallel_no_sync" => become_one_of(&["parallel_sync"]),
-        "parallel_part_sync" => become_one_of(&["parallel_sync", "parallel_no_sync"]),
+        Some(Block::WaitAny) => vec![Step::AddTimeout(block)],
+        Some(Block::ParallelSync) => become_one_of(&["choice", "parallel_no_sync"]),
+        Some(Block::AnySequence) => become_one_of(&["sequence", "parallel_sync"]),
+        Some(Block::Choice | Block::ParallelNoSync) => become_one_of(&["parallel_sync"]),
+        Some(Block::ParallelPartSync) => become_one_of(&["parallel_sync", "parallel_no_sync"]),
         _ => Vec::new(),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use joinwise_formats::edit::{Change, Editor, End, Side};
-use joinwise_formats::{ReadOptions, export, read};
+use joinwise_formats::{ReadOptions, pnml, read};
 use joinwise_model::{Connector, ElementId, Model, Shape};
 use joinwise_net::{Answer, Budget};
 use joinwise_testkit::blocks::{self, Nesting};
@@ -41,7 +41,7 @@ fn random_change(model: &Model, rng: &mut Rng) -> Option<Change> {
             side,
             to: new,
         }),
-        _ if model.language.is_net() => Some(Change::SetWeight {
+        _ if model.notation.is_net() => Some(Change::SetWeight {
             link,
             weight: rng.u32(1..4),
         }),
@@ -124,7 +124,10 @@ fn nets_are_repaired() {
         let net = model("net.tpn", &families::to_tpn(&net));
         match seed % 2 {
             0 => net,
-            _ => model("net.pnml", &export::pnml(&net).unwrap().text),
+            _ => model(
+                "net.pnml",
+                &pnml::write(&net, &Default::default()).unwrap().text,
+            ),
         }
     });
 }

@@ -1,6 +1,6 @@
 //! How each kind of element looks, in the notation of its language.
 
-use joinwise_model::{Connector, Element, Language, Shape, Trigger};
+use joinwise_model::{Connector, Element, Shape, Subtype, Symbols, Trigger};
 
 use super::geometry::{Outline, Size, size};
 use super::text::{self, Text};
@@ -55,7 +55,7 @@ pub enum Ring {
 }
 
 pub fn is_call(element: &Element) -> bool {
-    element.noun == "call activity"
+    element.subtype == Some(Subtype::Call)
 }
 
 impl Glyph {
@@ -68,13 +68,13 @@ impl Glyph {
     }
 
     /// `is_open` says that its contents are drawn inside it.
-    pub fn of(element: &Element, language: Language, is_open: bool) -> Self {
-        match (&element.shape, language) {
-            (Shape::Gateway(Connector::And), Language::Uml) => Self::Bar,
-            (Shape::Gateway(_), Language::Uml) => Self::Gateway(None),
-            (Shape::Start(_), Language::Uml) => Self::Initial,
-            (Shape::End(Trigger::None), Language::Uml) => Self::FlowFinal,
-            (Shape::Data, Language::Uml) => Self::Object,
+    pub fn of(element: &Element, symbols: Symbols, is_open: bool) -> Self {
+        match (&element.shape, symbols) {
+            (Shape::Gateway(Connector::And), Symbols::Bars) => Self::Bar,
+            (Shape::Gateway(_), Symbols::Bars) => Self::Gateway(None),
+            (Shape::Start(_), Symbols::Bars) => Self::Initial,
+            (Shape::End(Trigger::None), Symbols::Bars) => Self::FlowFinal,
+            (Shape::Data, Symbols::Bars) => Self::Object,
             (Shape::Place, _) => Self::Place,
             (Shape::Transition { is_silent: true }, _) => Self::SilentTransition,
             (Shape::Transition { .. }, _) => Self::Transition,
@@ -98,13 +98,13 @@ impl Glyph {
                 _,
             ) => Self::event(Ring::Double, *trigger),
             (Shape::Boundary { trigger, .. }, _) => Self::event(Ring::Dashed, *trigger),
-            (Shape::Data, _) if element.noun.contains("store") => Self::Store,
+            (Shape::Data, _) if element.subtype == Some(Subtype::Store) => Self::Store,
             (Shape::Data, _) => Self::Document,
             (Shape::Annotation, _) => Self::Annotation,
             (Shape::Pool, _) if is_open => Self::Pool,
             (Shape::Pool, _) => Self::BlackBox,
             (Shape::Lane, _) => Self::Lane,
-            (Shape::Block, _) => Self::Block,
+            (Shape::Block(_), _) => Self::Block,
             (Shape::Event | Shape::Link(_), _) => Self::Tag,
         }
     }

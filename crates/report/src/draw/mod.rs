@@ -12,7 +12,7 @@ mod scene;
 mod text;
 mod view;
 
-use joinwise_model::{ElementId, Elements, Language, Model, wording};
+use joinwise_model::{ElementId, Elements, Model, Notation, wording};
 
 pub use geometry::{Point, Rect, point};
 pub use scene::Scene;
@@ -31,7 +31,7 @@ pub struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     /// A model past the limit, or past `allowance` nodes, is drawn as far as it is near `focus`.
     pub fn of(model: &'a Model, focus: &[ElementId], allowance: usize) -> Self {
-        let mut view = View::new(&model.elements, model.language, focus, allowance);
+        let mut view = View::new(&model.elements, model.notation, focus, allowance);
         view.operators = operators::of(model);
         Self::showing(view)
     }
@@ -39,11 +39,11 @@ impl<'a> Drawing<'a> {
     /// The same for elements that belong to no model.
     pub fn new(
         elements: &'a Elements,
-        language: Language,
+        notation: &'a Notation,
         focus: &[ElementId],
         allowance: usize,
     ) -> Self {
-        Self::showing(View::new(elements, language, focus, allowance))
+        Self::showing(View::new(elements, notation, focus, allowance))
     }
 
     fn showing(view: View<'a>) -> Self {

@@ -1,9 +1,12 @@
 //! A model's net as a table of elements, so that it is drawn as any PNML net is.
 
 use joinwise_model::{
-    ArcKind, Element, ElementId, Elements, Link, LinkStyle, Model, Shape, Span, StepRole,
+    ArcKind, Element, ElementId, Elements, Form, Link, LinkStyle, Model, Notation, Shape, Span,
+    StepRole,
 };
 use joinwise_net::{PlaceId, Tokens};
+
+pub static NOTATION: Notation = Notation::plain("net", Form::Net);
 
 /// The places come first, in the net's order.
 pub fn elements(model: &Model) -> Elements {

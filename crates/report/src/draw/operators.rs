@@ -6,7 +6,7 @@ use joinwise_model::{Connector, ElementId, Model, Routing};
 /// The elements of a net that have several transitions. A side on which those differ is a choice.
 pub fn of(model: &Model) -> HashMap<ElementId, Routing> {
     let (mut firsts, mut operators) = (HashMap::new(), HashMap::new());
-    for transition in model.net.transitions().filter(|_| model.language.is_net()) {
+    for transition in model.net.transitions().filter(|_| model.notation.is_net()) {
         let element = model.origins[transition].element;
         let first = *firsts.entry(element).or_insert(transition);
         if first == transition {

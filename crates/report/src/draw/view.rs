@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use hashbrown::HashMap;
-use joinwise_model::{ElementId, Elements, Language, Link, LinkStyle, Routing, Shape};
+use joinwise_model::{ElementId, Elements, Form, Link, LinkStyle, Notation, Routing, Shape};
 
 use super::MOST_NODES;
 use super::glyph::Glyph;
@@ -13,7 +13,7 @@ const EDGES_PER_NODE: usize = 2;
 
 pub struct View<'a> {
     pub elements: &'a Elements,
-    pub language: Language,
+    pub notation: &'a Notation,
     /// The transitions of a net that stand for several, with how they join and split.
     pub operators: HashMap<ElementId, Routing>,
     is_shown: Vec<bool>,
@@ -27,13 +27,13 @@ impl<'a> View<'a> {
     /// Everything if that is within `most_nodes`, and otherwise what lies nearest to `focus`.
     pub fn new(
         elements: &'a Elements,
-        language: Language,
+        notation: &'a Notation,
         focus: &[ElementId],
         most_nodes: usize,
     ) -> Self {
         let mut view = Self {
             elements,
-            language,
+            notation,
             operators: HashMap::new(),
             is_shown: vec![true; elements.len()],
             links: vec![Vec::new(); elements.len()],
@@ -85,7 +85,7 @@ impl<'a> View<'a> {
         let parent_of = |&child: &ElementId| self.elements[child].parent;
         std::iter::successors(parent_of(&id), parent_of).find(|&parent| {
             let shape = &self.elements[parent].shape;
-            self.language == Language::Xrl
+            self.notation.form == Form::Blocks
                 || matches!(shape, Shape::Pool | Shape::Subprocess { .. })
         })
     }
@@ -105,11 +105,7 @@ impl<'a> View<'a> {
 
     /// It is drawn only where the file gives it a place.
     pub fn is_decoration(&self, id: ElementId) -> bool {
-        match self.elements[id].shape {
-            Shape::Lane | Shape::Annotation => true,
-            Shape::Data => self.language == Language::Bpmn,
-            _ => false,
-        }
+        self.elements[id].is_decoration()
     }
 
     /// The activity of a boundary event.
@@ -121,13 +117,13 @@ impl<'a> View<'a> {
     }
 
     pub fn glyph(&self, id: ElementId, is_open: bool) -> Glyph {
-        Glyph::of(&self.elements[id], self.language, is_open)
+        Glyph::of(&self.elements[id], self.notation.symbols, is_open)
     }
 
     /// The words to draw. An id stands in for a label where people write the ids.
     pub fn words(&self, id: ElementId) -> String {
         let element = &self.elements[id];
-        let has_generated_ids = matches!(self.language, Language::Bpmn | Language::Uml);
+        let has_generated_ids = self.notation.has_generated_ids;
         match element.shape {
             Shape::Link(Link {
                 style: LinkStyle::Arc { weight, .. },
@@ -193,7 +189,7 @@ impl<'a> View<'a> {
         let ends = links.filter_map(|&id| self.elements[id].link());
         let mut neighbours: Vec<ElementId> = ends.flat_map(|link| [link.from, link.to]).collect();
         neighbours.extend(self.all_members(Some(node)).first());
-        if self.language == Language::Xrl {
+        if self.notation.form == Form::Blocks {
             let siblings = self.all_members(self.scope(node));
             let at = siblings.partition_point(|&sibling| sibling < node);
             neighbours.extend(siblings.iter().skip(at.saturating_sub(1)).take(3));

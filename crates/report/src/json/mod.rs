@@ -101,7 +101,7 @@ fn add_witness(model: &Model, witness: &Witness, object: &mut Value) {
     let starts = model.starts();
     if let Some(start) = starts
         .get(witness.run.start)
-        .filter(|_| starts.len() > 1 && model.language.is_net())
+        .filter(|_| starts.len() > 1 && model.notation.is_net())
     {
         object["start"] = marking(start);
     }

@@ -33,7 +33,7 @@ pub(super) fn witness(
         ));
     } else if let Some(marking) = model
         .marking_after(&witness.run)
-        .filter(|_| model.language.is_net())
+        .filter(|_| model.notation.is_net())
     {
         let places = model
             .tokens(&marking)

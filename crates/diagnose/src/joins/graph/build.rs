@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use joinwise_model::{
-    Connector, Element, ElementId, Language, LinkStyle, Model, Routing, Shape, Trigger,
+    Connector, Element, ElementId, Form, LinkStyle, Model, Routing, Shape, Trigger,
 };
 
 use super::{Edge, EdgeId, Graph, Node, NodeId};
@@ -12,7 +12,7 @@ use crate::joins::Declined;
 
 impl Graph {
     pub fn of(model: &Model) -> Result<Self, Declined> {
-        if model.language.is_net() || model.language == Language::Xrl {
+        if model.notation.form != Form::Chart {
             return Err(Declined::Language);
         }
         let mut graph = Self {
@@ -85,7 +85,7 @@ impl Graph {
             return Err(Declined::Element(model.describe(message)));
         }
         for (id, link) in model.elements.links() {
-            if matches!(link.style, LinkStyle::Message | LinkStyle::Association) {
+            if !link.carries_control() {
                 continue;
             }
             match (node_of[link.from.index()], node_of[link.to.index()]) {
@@ -104,9 +104,12 @@ impl Graph {
                 continue;
             };
             let (alternatives, together) = by_process.entry(node.process).or_default();
-            match (model.language, &model.elements[element].shape) {
-                (Language::Bpmn, Shape::Start(_)) => alternatives.push(id),
-                (Language::Uml, Shape::Gateway(_) | Shape::End(_)) => {}
+            match (
+                model.notation.starts_are_alternatives,
+                &model.elements[element].shape,
+            ) {
+                (true, Shape::Start(_)) => alternatives.push(id),
+                (false, Shape::Gateway(_) | Shape::End(_)) => {}
                 _ => together.push(id),
             }
         }

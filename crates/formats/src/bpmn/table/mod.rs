@@ -125,6 +125,7 @@ impl<'a> Table<'a> {
         let element = Element {
             is_anonymous: id.is_none(),
             label: label.map(str::to_owned),
+            subtype: kinds::subtype(node),
             parent,
             head: node.start_tag(),
             ..Element::new(

@@ -2,6 +2,7 @@
 
 pub(crate) mod edit;
 mod tokens;
+pub(crate) mod write;
 
 use std::ops::Range;
 

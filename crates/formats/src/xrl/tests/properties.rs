@@ -102,7 +102,11 @@ fn the_net_is_plain_and_has_one_start_place() {
 #[test]
 fn the_export_is_an_extended_workflow_net_with_the_same_verdict() {
     for (_, text, model) in generated(600) {
-        let again = super::model(&crate::export::pnml(&model).unwrap().text);
+        let again = super::model(
+            &crate::pnml::write(&model, &Default::default())
+                .unwrap()
+                .text,
+        );
         assert_eq!(again.notion, Notion::Extended, "{text}");
         assert_eq!(again.goal.as_ref(), Ok(goal(&model)), "{text}");
         assert!(again.net == model.net, "{text}");

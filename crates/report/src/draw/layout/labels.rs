@@ -3,7 +3,7 @@
 use joinwise_model::{Element, Shape};
 
 use crate::draw::geometry::{Point, Rect, Size, point, size};
-use crate::draw::glyph::{self, Glyph};
+use crate::draw::glyph::Glyph;
 use crate::draw::ground::Ground;
 use crate::draw::scene::{Caption, Edge, Label, LabelStyle, Node, Scene};
 use crate::draw::text::{self, NORMAL, SMALL, Text};
@@ -123,10 +123,7 @@ fn marker_room(view: &View, node: &Node) -> f64 {
 
 /// An activity with a sign in its corner or at its foot.
 pub fn has_markers(activity: &Element) -> bool {
-    activity.repetition.is_some()
-        || activity.shape != Shape::Task
-        || activity.noun.ends_with(" task")
-        || glyph::is_call(activity)
+    activity.repetition.is_some() || activity.shape != Shape::Task || activity.subtype.is_some()
 }
 
 /// Along the left side, or the top of a pool that stands upright.

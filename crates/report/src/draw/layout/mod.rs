@@ -9,7 +9,7 @@ mod router;
 mod stored;
 mod wires;
 
-use joinwise_model::{ElementId, Language, Shape};
+use joinwise_model::{ElementId, Form, Shape};
 
 use super::geometry::point;
 use super::scene::{Label, LabelStyle, Scene};
@@ -30,8 +30,8 @@ struct Sheet {
 }
 
 pub fn scene(view: &View) -> Scene {
-    let mut scene = match view.language {
-        Language::Xrl => route::lay_out(view),
+    let mut scene = match view.notation.form {
+        Form::Blocks => route::lay_out(view),
         _ => stack(view, sheets(view)),
     };
     router::connect_the_rest(view, &mut scene);

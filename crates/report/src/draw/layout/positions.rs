@@ -38,7 +38,7 @@ impl Positions {
             }
         }
         // The nodes of a net are spread out later, whatever their sizes.
-        if !view.language.is_net() && positions.misplaced(view).nth(MOST_MISPLACED).is_some() {
+        if !view.notation.is_net() && positions.misplaced(view).nth(MOST_MISPLACED).is_some() {
             return Self::default();
         }
         if !positions.frames.is_empty() {
@@ -169,7 +169,7 @@ fn is_flow_node(view: &View, id: ElementId) -> bool {
 
 fn group(view: &View, id: ElementId) -> (Option<ElementId>, Option<u32>) {
     let sheet = view.elements[id].geometry.sheet;
-    (view.scope(id), view.language.is_net().then_some(sheet))
+    (view.scope(id), view.notation.is_net().then_some(sheet))
 }
 
 /// Of several nodes on one spot, only the first keeps it.

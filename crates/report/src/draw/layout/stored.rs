@@ -60,7 +60,7 @@ impl<'a> Builder<'a> {
         let centres: Vec<Point> = members.iter().map(|(_, frame)| frame.centre()).collect();
         Self {
             view,
-            scale: if view.language.is_net() {
+            scale: if view.notation.is_net() {
                 spreading(&centres)
             } else {
                 1.0
@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
     fn caption(&self, id: ElementId, near: Rect) -> Caption {
         let words = self.view.words(id);
         let wish = rect_of(self.view.elements[id].geometry.label).filter(|wish| {
-            let is_usable = !words.is_empty() && !self.view.language.is_net();
+            let is_usable = !words.is_empty() && !self.view.notation.is_net();
             is_usable && wish.width() > 1.0 && wish.meets(near.grown(NEAR))
         });
         Caption { words, wish }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use joinwise_model::{Connector, Element, ElementId, Language, Routing, Shape};
+use joinwise_model::{Connector, Element, ElementId, Routing, Shape, Subtype};
 
 use super::{inscription, shape, symbols};
 use crate::draw::geometry::{Outline, Point, Rect, point, size};
@@ -39,8 +39,7 @@ pub fn node(view: &View, node: &Node) -> impl Display {
         let Some(id) = node.element else {
             return Ok(());
         };
-        let is_graph = matches!(view.language, Language::GraphJson | Language::GraphDot);
-        if is_graph && node.glyph == Glyph::Task {
+        if view.notation.tasks_have_connectors && node.glyph == Glyph::Task {
             task_connectors(out, view, id, frame)?;
         }
         if let Some(&routing) = view.operators.get(&id) {
@@ -181,10 +180,10 @@ fn band(out: &mut Formatter<'_>, frame: Rect) -> fmt::Result {
 
 fn activity_marks(out: &mut Formatter<'_>, element: &Element, node: &Node) -> fmt::Result {
     let frame = node.frame;
-    if element.noun == "transaction" {
+    if element.subtype == Some(Subtype::Transaction) {
         shape(out, "ring", Outline::Box, frame.grown(-3.0), 6.0)?;
     }
-    if let Some((sign, is_solid)) = symbols::of_task(element.noun) {
+    if let Some((sign, is_solid)) = element.subtype.and_then(symbols::of_task) {
         let class = if is_solid { "faint filled" } else { "faint" };
         sign.paint(out, class, frame.corner() + point(12.0, 11.0), 0.68)?;
     }
@@ -193,10 +192,7 @@ fn activity_marks(out: &mut Formatter<'_>, element: &Element, node: &Node) -> fm
     let markers = [
         element.repetition.map(symbols::of_repetition),
         is_collapsed.then_some(symbols::COLLAPSED),
-        element
-            .noun
-            .starts_with("ad-hoc")
-            .then_some(symbols::AD_HOC),
+        (element.subtype == Some(Subtype::AdHoc)).then_some(symbols::AD_HOC),
     ];
     let markers: Vec<_> = markers.into_iter().flatten().collect();
     let first = frame.centre().x - 8.0 * (markers.len() as f64 - 1.0);

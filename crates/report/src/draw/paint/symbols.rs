@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use joinwise_model::{Connector, Repetition, Trigger};
+use joinwise_model::{Connector, Repetition, Subtype, Trigger};
 
 use crate::draw::geometry::Point;
 
@@ -67,26 +67,28 @@ pub fn of_repetition(repetition: Repetition) -> Symbol {
 }
 
 /// The sign in the corner of a BPMN task, and whether it is solid.
-pub fn of_task(noun: &str) -> Option<(Symbol, bool)> {
-    let sign = match noun {
-        "send task" | "receive task" => ENVELOPE,
-        "user task" => symbol("M-4-4a4 4 0 1 0 8 0a4 4 0 1 0-8 0zM-8 8c0-9 16-9 16 0z", ""),
-        "service task" => symbol(
+pub fn of_task(subtype: Subtype) -> Option<(Symbol, bool)> {
+    let sign = match subtype {
+        Subtype::SendTask | Subtype::ReceiveTask => ENVELOPE,
+        Subtype::UserTask => symbol("M-4-4a4 4 0 1 0 8 0a4 4 0 1 0-8 0zM-8 8c0-9 16-9 16 0z", ""),
+        Subtype::ServiceTask => symbol(
             "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0zM-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0z",
             "M0-6v-3M0 6v3M6 0h3M-6 0h-3M4.2 4.2l2.2 2.2M-4.2 4.2l-2.2 2.2M4.2-4.2l2.2-2.2M-4.2-4.2l-2.2-2.2",
         ),
-        "script task" => symbol(
+        Subtype::ScriptTask => symbol(
             "M-4-8h11c-8 6 4 10-3 16h-11c7-6-5-10 3-16z",
             "M-4-4h6M-3 0h6M-2 4h6",
         ),
-        "business rule task" => symbol("M-9-7h18v14h-18z", "M-9-2.5h18M-9 2.5h18M-3.5-2.5v9.5"),
-        "manual task" => symbol(
+        Subtype::BusinessRuleTask => {
+            symbol("M-9-7h18v14h-18z", "M-9-2.5h18M-9 2.5h18M-3.5-2.5v9.5")
+        }
+        Subtype::ManualTask => symbol(
             "M-9-2l5-5h5l-2.5 3h10.5v3h-2v3h-1v3h-1v2h-14z",
             "M1-1h6M1 2h5M1 5h4",
         ),
         _ => return None,
     };
-    Some((sign, noun == "send task"))
+    Some((sign, subtype == Subtype::SendTask))
 }
 
 impl Symbol {

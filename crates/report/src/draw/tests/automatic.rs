@@ -54,7 +54,7 @@ fn nothing_overlaps_in_any_graph() {
         let sketch = arbitrary_graph(seed, 2 + seed as usize % 20, seed as usize % 7);
         assert_clean(
             &sketch.0,
-            &sketch.draw(Language::Bpmn),
+            &sketch.draw(&bpmn::NOTATION),
             &format!("seed {seed}"),
         );
     }
@@ -67,7 +67,7 @@ fn the_longest_of_too_many_long_edges_pass_below_the_nodes() {
         sketch.flow(tasks[number], tasks[159 - number]);
         sketch.flow(tasks[159 - number], tasks[number + 1]);
     }
-    let scene = sketch.draw(Language::GraphJson);
+    let scene = sketch.draw(&graph::NOTATION);
     assert_clean(&sketch.0, &scene, "long edges");
     let is_underpass =
         |edge: &&crate::draw::scene::Edge| edge.path.segments().any(|(a, b)| a.x == b.x);
@@ -118,7 +118,7 @@ fn a_sequence_stays_straight_through_a_loop_and_a_choice() {
         sketch.flow(tasks[4], branch);
         sketch.flow(branch, join);
     }
-    let scene = sketch.draw(Language::GraphJson);
+    let scene = sketch.draw(&graph::NOTATION);
     let level = |id| frame(&scene, id).centre().y;
     assert_eq!(
         Vec::from_iter(tasks.into_iter().map(level)),
@@ -140,7 +140,7 @@ fn crowded_arrowheads_merge_but_a_default_flow_keeps_its_own_mark() {
             (sketch.link(split, task, style), sketch.flow(task, join))
         })
         .collect();
-    let scene = sketch.draw(Language::Bpmn);
+    let scene = sketch.draw(&bpmn::NOTATION);
     let path = |id| &scene.edge(id).unwrap().path;
     let mut starts = Vec::from_iter(flows.iter().map(|it| path(it.0).start()));
     let mut ends = Vec::from_iter(flows.iter().map(|it| path(it.1).end()));
@@ -152,14 +152,14 @@ fn crowded_arrowheads_merge_but_a_default_flow_keeps_its_own_mark() {
 #[test]
 fn the_same_graph_is_drawn_the_same_every_time() {
     let sketch = arbitrary_graph(7, 40, 15);
-    let draw = || format!("{:?}", sketch.draw(Language::Bpmn).edges);
+    let draw = || format!("{:?}", sketch.draw(&bpmn::NOTATION).edges);
     assert_eq!(draw(), draw());
 }
 
 #[test]
 fn the_longest_chain_is_laid_out_in_order() {
     let (sketch, tasks) = chain(MOST_NODES);
-    let drawing = Drawing::new(&sketch.0, Language::GraphJson, &[], usize::MAX);
+    let drawing = Drawing::new(&sketch.0, &graph::NOTATION, &[], usize::MAX);
     assert_eq!(drawing.excerpt_notice(), None);
     let frames: Vec<_> = tasks
         .iter()
@@ -171,7 +171,7 @@ fn the_longest_chain_is_laid_out_in_order() {
 #[test]
 fn a_larger_model_is_drawn_around_its_fault() {
     let (sketch, tasks) = chain(20_000);
-    let drawing = Drawing::new(&sketch.0, Language::GraphJson, &[tasks[12_345]], 41);
+    let drawing = Drawing::new(&sketch.0, &graph::NOTATION, &[tasks[12_345]], 41);
     let drawn: Vec<_> = tasks
         .iter()
         .copied()
@@ -195,7 +195,7 @@ fn a_larger_model_is_drawn_around_its_fault() {
 #[test]
 fn a_dense_model_is_drawn_with_fewer_nodes() {
     let sketch = arbitrary_graph(1, 30, 5_000);
-    let scene = Drawing::new(&sketch.0, Language::GraphJson, &[], 40).scene;
+    let scene = Drawing::new(&sketch.0, &graph::NOTATION, &[], 40).scene;
     assert!(scene.edges.len() <= 80 && scene.nodes.len() < 30);
 }
 
@@ -221,7 +221,7 @@ fn pools_and_subprocesses_enclose_their_contents() {
     sketch.flow(late, refund);
     sketch.link(refund, pay, LinkStyle::Message);
 
-    let scene = sketch.draw(Language::Bpmn);
+    let scene = sketch.draw(&bpmn::NOTATION);
     assert_clean(&sketch.0, &scene, "collaboration");
     for (outer, inner) in [
         (shop, fulfil),

@@ -4,13 +4,14 @@ mod automatic;
 mod routes;
 mod stored;
 
+use joinwise_formats::{bpmn, graph, xrl};
 use joinwise_model::{
-    Bounds, Element, ElementId, Elements, Language, Link, LinkStyle, Model, Shape, Span,
+    Bounds, Element, ElementId, Elements, Link, LinkStyle, Model, Notation, Shape, Span, Subtype,
 };
 
-use super::Drawing;
 use super::geometry::Rect;
 use super::scene::{LabelStyle, Node, Scene};
+use super::{Drawing, net};
 
 #[derive(Default)]
 struct Sketch(Elements);
@@ -46,8 +47,8 @@ impl Sketch {
         id
     }
 
-    fn draw(&self, language: Language) -> Scene {
-        Drawing::new(&self.0, language, &[], usize::MAX).scene
+    fn draw(&self, notation: &Notation) -> Scene {
+        Drawing::new(&self.0, notation, &[], usize::MAX).scene
     }
 }
 

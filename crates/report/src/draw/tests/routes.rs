@@ -7,7 +7,7 @@ fn every_element_lies_inside_its_parent_and_nothing_overlaps() {
     for seed in joinwise_testkit::cases(200) {
         let route = routes::arbitrary(&mut fastrand::Rng::with_seed(seed), 14).to_route();
         let elements = read("route.xrl", &route).elements;
-        let scene = Drawing::new(&elements, Language::Xrl, &[], usize::MAX).scene;
+        let scene = Drawing::new(&elements, &xrl::NOTATION, &[], usize::MAX).scene;
         assert_clean(&elements, &scene, &route);
         for (id, element) in elements.iter().filter(|(_, it)| it.shape != Shape::Event) {
             let around = frame(&scene, element.parent.unwrap_or(id)).grown(0.01);
@@ -31,7 +31,7 @@ fn the_parts_of_a_long_route_that_are_left_out_are_counted() {
     )
     .elements;
     let fault = elements.find("t1000").unwrap();
-    let scene = Drawing::new(&elements, Language::Xrl, &[fault], 8).scene;
+    let scene = Drawing::new(&elements, &xrl::NOTATION, &[fault], 8).scene;
     let mut nodes = solid_nodes(&scene);
     nodes.sort_by_key(|node| node.frame.left as i64);
     let words: Vec<_> = nodes

@@ -50,7 +50,7 @@ fn shapes_and_bends_keep_their_coordinates() {
         flow,
         &[(50.0, 80.0), (50.0, 130.0), (250.0, 130.0), (250.0, 80.0)],
     );
-    let scene = sketch.draw(Language::Bpmn);
+    let scene = sketch.draw(&bpmn::NOTATION);
     let origin = frame(&scene, a).corner();
     assert_eq!(frame(&scene, c).corner() - origin, point(400.0, 0.0));
     let bottom = scene.edge(flow).unwrap().path.segments().nth(1).unwrap();
@@ -65,7 +65,7 @@ fn waypoints_at_centres_or_from_another_origin_are_mended() {
     let (mut sketch, _, [to_centres, elsewhere]) = row();
     set_waypoints(&mut sketch, to_centres, &[(50.0, 40.0), (250.0, 40.0)]);
     set_waypoints(&mut sketch, elsewhere, &[(900.0, 900.0), (f64::NAN, 900.0)]);
-    let scene = sketch.draw(Language::Bpmn);
+    let scene = sketch.draw(&bpmn::NOTATION);
     assert_clean(&sketch.0, &scene, "waypoints");
     assert!(
         scene
@@ -82,7 +82,7 @@ fn a_node_and_a_flow_without_coordinates_find_room() {
     sketch.flow(a, stray);
     sketch.flow(stray, c);
     sketch.flow(c, a);
-    let scene = sketch.draw(Language::Bpmn);
+    let scene = sketch.draw(&bpmn::NOTATION);
     assert_clean(&sketch.0, &scene, "stray");
     assert_eq!(
         frame(&scene, c).corner() - frame(&scene, a).corner(),
@@ -103,7 +103,7 @@ fn the_contents_of_a_collapsed_subprocess_get_a_sheet_of_their_own() {
             sketch.put(inner, [200.0, 0.0, 100.0, 80.0]);
             sketch.0[inner].geometry.sheet = 1;
         }
-        let scene = sketch.draw(Language::Bpmn);
+        let scene = sketch.draw(&bpmn::NOTATION);
         assert_eq!(scene.node(b).unwrap().glyph, Glyph::Collapsed);
         let heading = scene
             .labels
@@ -122,9 +122,9 @@ fn a_call_activity_frames_the_process_that_is_drawn_inside_it() {
     let inner = sketch.node(Shape::Task, "Inner", Some(called));
     sketch.put(inner, [220.0, 30.0, 60.0, 40.0]);
     for call in [a, b] {
-        sketch.0[call].noun = "call activity";
+        sketch.0[call].subtype = Some(Subtype::Call);
     }
-    let scene = sketch.draw(Language::Bpmn);
+    let scene = sketch.draw(&bpmn::NOTATION);
     assert_clean(&sketch.0, &scene, "call");
     let glyphs = [a, b].map(|call| scene.node(call).unwrap().glyph);
     assert_eq!(glyphs, [Glyph::Task, Glyph::Subprocess]);
@@ -138,7 +138,7 @@ fn a_diagram_whose_nodes_collide_gives_way_to_the_layout() {
         sketch.put(twin, [200.0 * index as f64 + 9.0, 0.0, 100.0, 80.0]);
         sketch.flow(task, twin);
     }
-    assert_clean(&sketch.0, &sketch.draw(Language::Bpmn), "collisions");
+    assert_clean(&sketch.0, &sketch.draw(&bpmn::NOTATION), "collisions");
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn a_flow_through_a_task_is_rerouted_and_an_unused_pool_on_top_is_left_out() {
         let pool = sketch.node(Shape::Pool, "Unused", None);
         sketch.put(pool, [0.0, top, 600.0, 200.0])
     });
-    let scene = sketch.draw(Language::Bpmn);
+    let scene = sketch.draw(&bpmn::NOTATION);
     assert_clean(&sketch.0, &scene, "through");
     assert!(scene.node(on_top).is_none() && scene.node(beside).is_some());
 }
@@ -176,7 +176,7 @@ fn a_label_too_long_for_its_task_is_shown_whole() {
     let (mut sketch, [_, b, _], _) = row();
     let label = "Ask the customer ".repeat(16);
     sketch.0[b].label = Some(label.clone());
-    let scene = sketch.draw(Language::Bpmn);
+    let scene = sketch.draw(&bpmn::NOTATION);
     assert_labels_clear(&scene, "long label");
     assert!(
         scene
@@ -189,7 +189,7 @@ fn a_label_too_long_for_its_task_is_shown_whole() {
 #[test]
 fn a_net_in_small_units_keeps_its_form() {
     let (sketch, nodes) = net(&[(0.0, 0.0), (1.0, 0.0), (1.0, 2.0)]);
-    let scene = sketch.draw(Language::Pnml);
+    let scene = sketch.draw(&net::NOTATION);
     assert_clean(&sketch.0, &scene, "small units");
     let [a, b, c] = [0, 1, 2].map(|index| frame(&scene, nodes[index]).centre());
     assert_eq!((a.y, b.x, c.y - b.y), (b.y, c.x, 2.0 * (b.x - a.x)));
@@ -201,7 +201,7 @@ fn bends_that_are_listed_backwards_give_the_same_arc() {
         let (mut sketch, nodes) = net(&[(0.0, 0.0), (200.0, 0.0)]);
         let back = sketch.link(nodes[1], nodes[0], ARC);
         set_waypoints(&mut sketch, back, &bends);
-        sketch.draw(Language::Pnml).edge(back).unwrap().path.clone()
+        sketch.draw(&net::NOTATION).edge(back).unwrap().path.clone()
     };
     let (near, far) = ((200.0, 90.0), (0.0, 90.0));
     assert_eq!(arc([near, far]), arc([far, near]));
@@ -215,7 +215,7 @@ fn degenerate_positions_give_way_to_the_layout() {
         [(0.0, 0.0), (1e300, 0.0), (f64::NAN, 0.0)],
     ] {
         let (sketch, nodes) = net(&positions);
-        let scene = sketch.draw(Language::Pnml);
+        let scene = sketch.draw(&net::NOTATION);
         assert_clean(&sketch.0, &scene, "degenerate");
         assert!(nodes.is_sorted_by_key(|&node| frame(&scene, node).left as i64));
     }
@@ -226,7 +226,7 @@ fn an_arc_bends_around_a_node_and_keeps_clear_of_the_arc_back() {
     let (mut sketch, nodes) = net(&[(0.0, 0.0), (100.0, 0.0), (200.0, 0.0), (300.0, 0.0)]);
     sketch.link(nodes[0], nodes[3], ARC);
     let back = sketch.link(nodes[1], nodes[0], ARC);
-    let scene = sketch.draw(Language::Pnml);
+    let scene = sketch.draw(&net::NOTATION);
     assert_clean(&sketch.0, &scene, "in a row");
     assert!(
         scene

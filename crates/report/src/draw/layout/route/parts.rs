@@ -1,6 +1,6 @@
 //! What each XRL element is drawn as.
 
-use joinwise_model::{Connector, ElementId, Shape, Trigger, wording};
+use joinwise_model::{Block, Connector, ElementId, Shape, Trigger, wording};
 
 use crate::draw::geometry::{Size, size};
 use crate::draw::glyph::{Glyph, Ring};
@@ -89,18 +89,22 @@ fn part(view: &View, id: ElementId) -> Part {
             is_dead_end,
         })
     };
-    let form = match (&element.shape, element.noun) {
-        (Shape::Task, _) => single(Glyph::Task, &words, false),
-        (Shape::Event, _) => single(Glyph::Tag, &words, false),
-        (_, "state") => single(Glyph::Object, "state", false),
-        (_, "event_ref") => single(Glyph::event(Ring::Double, Trigger::Signal), &words, false),
-        (_, "stop") => single(Glyph::event(Ring::Thick, Trigger::None), "stop", true),
-        (_, "terminate") => single(
+    let form = match element.shape {
+        Shape::Task => single(Glyph::Task, &words, false),
+        Shape::Event => single(Glyph::Tag, &words, false),
+        Shape::Block(Block::State) => single(Glyph::Object, "state", false),
+        Shape::Block(Block::EventRef) => {
+            single(Glyph::event(Ring::Double, Trigger::Signal), &words, false)
+        }
+        Shape::Block(Block::Stop) => single(Glyph::event(Ring::Thick, Trigger::None), "stop", true),
+        Shape::Block(Block::Terminate) => single(
             Glyph::event(Ring::Thick, Trigger::Terminate),
             "terminate",
             true,
         ),
-        (_, "route" | "sequence" | "true" | "false" | "timeout") => Form::Series,
+        Shape::Block(
+            Block::Route | Block::Sequence | Block::True | Block::False | Block::Timeout,
+        ) => Form::Series,
         _ => Form::Fork(fork(view, id)),
     };
     Part {
@@ -114,25 +118,31 @@ fn fork(view: &View, id: ElementId) -> Fork {
     use Connector::{And, Complex, EventBased, Xor};
     let element = &view.elements[id];
     let members = view.all_members(Some(id));
-    let has = |side| members.iter().any(|&it| view.elements[it].noun == side);
+    let has = |side| {
+        members
+            .iter()
+            .any(|&it| view.elements[it].block() == Some(side))
+    };
     let diamond = |connector| Some(Glyph::Gateway(Some(connector)));
-    let bypass = match element.noun {
-        "condition" if !has("true") || !has("false") => Some(Bypass::Skip),
-        "while_do" => Some(Bypass::Back),
-        "parallel_no_sync" => Some(Bypass::Through),
+    let bypass = match element.block() {
+        Some(Block::Condition) if !has(Block::True) || !has(Block::False) => Some(Bypass::Skip),
+        Some(Block::WhileDo) => Some(Bypass::Back),
+        Some(Block::ParallelNoSync) => Some(Bypass::Through),
         _ => None,
     };
-    let (split, join) = match element.noun {
+    let (split, join) = match element.block() {
         _ if members.len() == 1 && bypass.is_none() => (None, None),
-        "choice" | "condition" | "while_do" => (diamond(Xor), diamond(Xor)),
-        "parallel_no_sync" => (diamond(And), None),
-        "parallel_part_sync" => (
+        Some(Block::Choice | Block::Condition | Block::WhileDo) => (diamond(Xor), diamond(Xor)),
+        Some(Block::ParallelNoSync) => (diamond(And), None),
+        Some(Block::ParallelPartSync) => (
             diamond(And),
             diamond(element.routing.map_or(Complex, |it| it.join)),
         ),
-        "wait_any" => (diamond(EventBased), diamond(Xor)),
-        "wait_all" if has("timeout") => (diamond(EventBased), Some(Glyph::Gateway(None))),
-        "parallel_sync" | "wait_all" => (diamond(And), diamond(And)),
+        Some(Block::WaitAny) => (diamond(EventBased), diamond(Xor)),
+        Some(Block::WaitAll) if has(Block::Timeout) => {
+            (diamond(EventBased), Some(Glyph::Gateway(None)))
+        }
+        Some(Block::ParallelSync | Block::WaitAll) => (diamond(And), diamond(And)),
         _ => (Some(Glyph::Gateway(None)), Some(Glyph::Gateway(None))),
     };
     let title = match wording::one_line(&view.words(id)) {
@@ -158,11 +168,11 @@ fn children(view: &View, id: ElementId) -> Vec<Part> {
         }),
         children: Vec::new(),
     };
-    let noun = view.elements[id].noun;
-    let mut children = Vec::from_iter(match noun {
-        "route" => Some(added(Glyph::event(Ring::Thin, Trigger::None), "")),
-        "true" | "false" => Some(added(Glyph::Tag, noun)),
-        "timeout" => {
+    let element = &view.elements[id];
+    let mut children = Vec::from_iter(match element.block() {
+        Some(Block::Route) => Some(added(Glyph::event(Ring::Thin, Trigger::None), "")),
+        Some(Block::True | Block::False) => Some(added(Glyph::Tag, element.noun)),
+        Some(Block::Timeout) => {
             let words = format!("timeout {}", view.words(id));
             Some(added(
                 Glyph::event(Ring::Double, Trigger::Timer),
@@ -181,7 +191,7 @@ fn children(view: &View, id: ElementId) -> Vec<Part> {
             ),
         });
     }
-    if noun == "route" {
+    if element.block() == Some(Block::Route) {
         children.push(added(Glyph::event(Ring::Thick, Trigger::None), ""));
     }
     children

@@ -1,6 +1,6 @@
 //! Writes indented XML in which every value stays text.
 
-use super::names::printable;
+use crate::export::names::printable;
 
 #[derive(Default)]
 pub(super) struct Writer {

@@ -3,10 +3,10 @@
 use joinwise_model::{ArcKind, Model};
 use joinwise_net::{PlaceId, Tokens, TransitionId};
 
-use super::names::{self, Ids};
-use super::{Export, ExportError, arcs, initial_marking, put};
+use crate::export::names::{self, Ids};
+use crate::export::{Export, ExportError, WriteOptions, arcs, initial_marking, put};
 
-pub fn dot(model: &Model) -> Result<Export, ExportError> {
+pub(crate) fn write(model: &Model, _: &WriteOptions) -> Result<Export, ExportError> {
     let ids = Ids::new(model, names::is_xml_id);
     let marking = initial_marking(model);
     let mut text = String::new();

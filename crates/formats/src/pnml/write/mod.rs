@@ -1,20 +1,24 @@
 //! PNML by ISO/IEC 15909-2, on one page, with ProM's additions.
 
+mod layout;
+mod record;
+mod xml;
+
 use hashbrown::HashMap;
 use joinwise_model::{ArcKind, Element, ElementId, LinkStyle, Model, Point};
 use joinwise_net::{Completion, Marking, PlaceId, Transition, TransitionId};
 
-use super::layout::Layout;
-use super::names::{self, Ids};
-use super::xml::Writer;
-use super::{Export, ExportError, arcs, initial_marking, plain, record};
+use self::layout::Layout;
+use self::xml::Writer;
+use crate::export::names::{self, Ids};
+use crate::export::{Export, ExportError, WriteOptions, arcs, initial_marking, plain};
 
 const NAMESPACE: &str = "http://www.pnml.org/version-2009/grammar/pnml";
 const NET_TYPE: &str = "http://www.pnml.org/version-2009/grammar/ptnet";
 
-pub fn pnml(model: &Model) -> Result<Export, ExportError> {
+pub fn write(model: &Model, _: &WriteOptions) -> Result<Export, ExportError> {
     let initial = initial_marking(model);
-    let is_legal = if model.language.is_net() {
+    let is_legal = if model.notation.is_net() {
         can_be_kept
     } else {
         names::is_xml_id
@@ -136,7 +140,7 @@ impl Page<'_> {
         let model = self.model;
         let (arcs, origin) = (&model.net[step], &model.origins[step]);
         let element = &model.elements[origin.element];
-        let is_operator = model.language.is_net() && element.id != origin.id;
+        let is_operator = model.notation.is_net() && element.id != origin.id;
         if !is_operator && arcs.reads.is_empty() {
             return;
         }
@@ -198,7 +202,7 @@ impl Page<'_> {
     fn graphics(&mut self, element: ElementId, computed: Option<Point>) {
         let stored = self.model.elements[element].geometry.bounds;
         self.xml.open("graphics", &[]);
-        if let Some(bounds) = stored.filter(|_| self.model.language.is_net()) {
+        if let Some(bounds) = stored.filter(|_| self.model.notation.is_net()) {
             let (x, y) = (bounds.width, bounds.height);
             let centre = Point {
                 x: bounds.x + x / 2.0,

@@ -1,10 +1,10 @@
-//! The net format of LoLA 2.
+//! Writes a net for LoLA.
 
 use joinwise_model::Model;
 use joinwise_net::WeightedPlace;
 
-use super::names::{self, Ids};
-use super::{Export, ExportError, initial_marking, plain, put};
+use crate::export::names::{self, Ids};
+use crate::export::{Export, ExportError, WriteOptions, initial_marking, plain, put};
 
 const FORMAT: &str = "LoLA's format";
 
@@ -14,7 +14,7 @@ const KEYWORDS: &str = "A AF AG AGEF ALLPATH ALWAYS AND AUTOMATON AX BUECHI CONS
     INVARIANT MARKING MAX NEXTSTATE NOT OR PLACE PRODUCE R REACHABLE RELEASE SAFE STRONG \
     TRANSITION TRUE U UNFIREABLE UNTIL WEAK X XOR accept buchi oo";
 
-pub fn lola(model: &Model) -> Result<Export, ExportError> {
+pub(crate) fn write(model: &Model, _: &WriteOptions) -> Result<Export, ExportError> {
     let notes = plain::admit(model, FORMAT)?;
     if model.net.place_count() == 0 || model.net.transition_count() == 0 {
         return Err(ExportError::Inexpressible {

@@ -4,8 +4,8 @@ use fixedbitset::FixedBitSet;
 use joinwise_model::{Model, Notion};
 use joinwise_net::{Completion, Goal, Marking, PlaceId, TransitionId};
 
-use super::names::{self, Ids};
 use super::xml::Writer;
+use crate::export::names::{self, Ids};
 use crate::pnml::record::{TOOL, VERSION};
 use crate::workflow;
 

@@ -1,15 +1,15 @@
-//! Woflan's `.tpn`.
+//! Writes a net for Woflan.
 
 use joinwise_model::Model;
 use joinwise_net::WeightedPlace;
 
-use super::names::{self, Ids};
-use super::{Export, ExportError, initial_marking, plain, put};
+use crate::export::names::{self, Ids};
+use crate::export::{Export, ExportError, WriteOptions, initial_marking, plain, put};
 use crate::limits;
 
 const FORMAT: &str = "the .tpn format";
 
-pub fn tpn(model: &Model) -> Result<Export, ExportError> {
+pub fn write(model: &Model, _: &WriteOptions) -> Result<Export, ExportError> {
     let mut notes = plain::admit(model, FORMAT)?;
     let ids = Ids::new(model, |id| id.chars().all(|sign| quotable(sign) == sign));
     let mut is_mended = false;
