@@ -12,3 +12,5 @@ pub mod svg;
 pub mod text;
 mod theme;
 mod topic;
+
+pub use draw::net_positions;

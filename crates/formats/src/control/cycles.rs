@@ -1,50 +1,24 @@
-//! Strongly connected components, by Tarjan's algorithm with a stack of its own.
+//! The cycles of a model's flow.
 
-/// The components of the graph on `0..count` that hold a cycle.
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+/// The strongly connected components of the graph on `0..count` that hold a cycle, each sorted.
 pub(crate) fn cyclic_components<I: Iterator<Item = usize>>(
     count: usize,
     successors: impl Fn(usize) -> I,
 ) -> Vec<Vec<usize>> {
-    const UNSEEN: usize = usize::MAX;
-    const CLOSED: usize = usize::MAX - 1;
-    // For an open node, the lowest position in `open` that it is known to reach.
-    let mut lowest = vec![UNSEEN; count];
-    let mut open = Vec::new();
-    let mut path: Vec<(usize, usize, I)> = Vec::new();
-    let mut components = Vec::new();
-    for root in 0..count {
-        let mut next = (lowest[root] == UNSEEN).then_some(root);
-        loop {
-            if let Some(node) = next.take() {
-                lowest[node] = open.len();
-                path.push((node, open.len(), successors(node)));
-                open.push(node);
-            }
-            let Some((node, position, rest)) = path.last_mut() else {
-                break;
-            };
-            let (node, position) = (*node, *position);
-            match rest.next() {
-                Some(target) if lowest[target] == UNSEEN => next = Some(target),
-                Some(target) => lowest[node] = lowest[node].min(lowest[target]),
-                None if lowest[node] == position => {
-                    path.pop();
-                    let members = open.split_off(position);
-                    members.iter().for_each(|&member| lowest[member] = CLOSED);
-                    if members.len() > 1 || successors(node).any(|target| target == node) {
-                        components.push(members);
-                    }
-                }
-                None => {
-                    path.pop();
-                    if let Some(&(caller, ..)) = path.last() {
-                        lowest[caller] = lowest[caller].min(lowest[node]);
-                    }
-                }
-            }
-        }
-    }
-    components
+    let edges = (0..count).flat_map(|from| successors(from).map(move |to| (from, to)));
+    let graph = DiGraph::<(), (), usize>::from_edges(edges);
+    // petgraph's other algorithm, Tarjan's, recurses once for each node of a long path.
+    let components = kosaraju_scc(&graph).into_iter();
+    let cyclic =
+        components.filter(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
+    let sorted = cyclic.map(|mut nodes| {
+        nodes.sort_unstable();
+        nodes.into_iter().map(NodeIndex::index).collect()
+    });
+    sorted.collect()
 }
 
 #[cfg(test)]

@@ -7,11 +7,15 @@ pub(crate) mod arcs;
 pub(crate) mod names;
 pub(crate) mod plain;
 
-use joinwise_model::Model;
-use joinwise_net::Marking;
+use joinwise_model::{Model, Point};
+use joinwise_net::{Marking, Net};
 
 #[derive(Clone, Debug, Default)]
-pub struct WriteOptions {}
+pub struct WriteOptions {
+    /// Gives a centre to each place and then each transition, for those that the model does not
+    /// draw itself. Without it they get no position.
+    pub layout: Option<fn(&Net) -> Vec<Point>>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Export {

@@ -268,7 +268,10 @@ fn termination_probes(graph: &Graph) -> Vec<Probe> {
     )
     .with_help("to bound a loop, give one of its tasks 'max_runs'");
     if is_unbounded(first) {
-        endless = endless.on(ElementId::new(first[0]), "a loop starts here");
+        let is_outside = |&flow: &FlowId| first.binary_search(&wiring.flows[flow].from).is_err();
+        let is_head = |&&node: &&NodeId| wiring.nodes[node].incoming.iter().any(is_outside);
+        let head = first.iter().find(is_head).unwrap_or(&first[0]);
+        endless = endless.on(ElementId::new(*head), "a loop starts here");
     }
     let ends = Finding::note(
         Kind::Termination,

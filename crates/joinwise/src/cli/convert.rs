@@ -190,7 +190,9 @@ fn write(
         let write = Language::named(name).and_then(|language| language.writer);
         Ok(write.context("no such writer")?(
             model,
-            &WriteOptions::default(),
+            &WriteOptions {
+                layout: Some(joinwise_report::net_positions),
+            },
         )?)
     };
     Ok(match target {

@@ -15,6 +15,7 @@ mod view;
 use joinwise_model::{ElementId, Elements, Model, Notation, wording};
 
 pub use geometry::{Point, Rect, point};
+pub use layout::net::positions as net_positions;
 pub use scene::Scene;
 pub use text::{Text, shortened};
 use view::View;

@@ -1,14 +1,12 @@
 //! PNML by ISO/IEC 15909-2, on one page, with ProM's additions.
 
-mod layout;
 mod record;
 mod xml;
 
 use hashbrown::HashMap;
-use joinwise_model::{ArcKind, Element, ElementId, LinkStyle, Model, Point};
+use joinwise_model::{ArcKind, Bounds, Element, ElementId, LinkStyle, Model, Point};
 use joinwise_net::{Completion, Marking, PlaceId, Transition, TransitionId};
 
-use self::layout::Layout;
 use self::xml::Writer;
 use crate::export::names::{self, Ids};
 use crate::export::{Export, ExportError, WriteOptions, arcs, initial_marking, plain};
@@ -16,7 +14,7 @@ use crate::export::{Export, ExportError, WriteOptions, arcs, initial_marking, pl
 const NAMESPACE: &str = "http://www.pnml.org/version-2009/grammar/pnml";
 const NET_TYPE: &str = "http://www.pnml.org/version-2009/grammar/ptnet";
 
-pub fn write(model: &Model, _: &WriteOptions) -> Result<Export, ExportError> {
+pub fn write(model: &Model, options: &WriteOptions) -> Result<Export, ExportError> {
     let initial = initial_marking(model);
     let is_legal = if model.notation.is_net() {
         can_be_kept
@@ -26,7 +24,8 @@ pub fn write(model: &Model, _: &WriteOptions) -> Result<Export, ExportError> {
     let mut page = Page {
         model,
         ids: Ids::new(model, is_legal),
-        layout: Layout::of(&model.net, &initial),
+        options,
+        layout: None,
         drawn_arcs: drawn_arcs(model),
         xml: Writer::default(),
     };
@@ -72,7 +71,9 @@ fn drawn_arcs(model: &Model) -> DrawnArcs<'_> {
 struct Page<'a> {
     model: &'a Model,
     ids: Ids,
-    layout: Layout,
+    options: &'a WriteOptions,
+    /// Made when the first node needs it.
+    layout: Option<Vec<Point>>,
     drawn_arcs: DrawnArcs<'a>,
     xml: Writer,
 }
@@ -100,10 +101,7 @@ impl Page<'_> {
         let model = self.model;
         self.xml.open("place", &[("id", &self.ids[place])]);
         self.name(names::place_label(model, place));
-        self.graphics(
-            model.origins[place].element,
-            self.layout.places[place.index()],
-        );
+        self.graphics(model.origins[place].element, place.index());
         if initial[place] > 0 {
             self.xml
                 .label("initialMarking", &[], &initial[place].to_string());
@@ -122,7 +120,7 @@ impl Page<'_> {
         self.name(names::transition_label(model, step));
         self.graphics(
             model.origins[step].element,
-            self.layout.transitions[step.index()],
+            model.net.place_count() + step.index(),
         );
         if names::is_silent(model, step) {
             let mark = [
@@ -199,21 +197,33 @@ impl Page<'_> {
     }
 
     /// An element of another language becomes several nodes, so its own position is of no use.
-    fn graphics(&mut self, element: ElementId, computed: Option<Point>) {
-        let stored = self.model.elements[element].geometry.bounds;
-        self.xml.open("graphics", &[]);
-        if let Some(bounds) = stored.filter(|_| self.model.notation.is_net()) {
-            let (x, y) = (bounds.width, bounds.height);
-            let centre = Point {
-                x: bounds.x + x / 2.0,
-                y: bounds.y + y / 2.0,
-            };
-            self.point("position", centre);
-            if x > 0.0 && y > 0.0 {
-                self.point("dimension", Point { x, y });
+    fn graphics(&mut self, element: ElementId, node: usize) {
+        let model = self.model;
+        let stored = model.elements[element].geometry.bounds;
+        let bounds = match (
+            stored.filter(|_| model.notation.is_net()),
+            self.options.layout,
+        ) {
+            (Some(bounds), _) => bounds,
+            (None, Some(lay_out)) => {
+                let Point { x, y } = self.layout.get_or_insert_with(|| lay_out(&model.net))[node];
+                Bounds {
+                    x,
+                    y,
+                    ..Bounds::default()
+                }
             }
-        } else {
-            self.point("position", computed.unwrap_or_default());
+            (None, None) => return,
+        };
+        let (x, y) = (bounds.width, bounds.height);
+        let centre = Point {
+            x: bounds.x + x / 2.0,
+            y: bounds.y + y / 2.0,
+        };
+        self.xml.open("graphics", &[]);
+        self.point("position", centre);
+        if x > 0.0 && y > 0.0 {
+            self.point("dimension", Point { x, y });
         }
         self.xml.close();
     }

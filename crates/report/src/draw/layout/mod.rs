@@ -3,6 +3,7 @@
 mod automatic;
 mod labels;
 mod layered;
+pub mod net;
 mod positions;
 mod route;
 mod router;
