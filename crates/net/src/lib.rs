@@ -5,6 +5,7 @@
 mod answer;
 mod budget;
 mod census;
+pub mod effort;
 mod goal;
 mod marking;
 mod net;

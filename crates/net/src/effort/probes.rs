@@ -1,0 +1,1 @@
+//! The efforts of a translator's side questions.

@@ -1,0 +1,1 @@
+//! The efforts of the search for repairs.

@@ -1,0 +1,1 @@
+//! The efforts of drawings and pages.
