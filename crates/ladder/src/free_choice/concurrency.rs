@@ -8,6 +8,7 @@
 use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
+use joinwise_net::effort::ladder::{CONCURRENCY_PLACES};
 use joinwise_net::{Limit, PlaceId, WeightedPlace};
 
 use super::Shape;
@@ -21,12 +22,10 @@ struct Relation<'a> {
     may_overfill: bool,
 }
 
-/// The relation takes a bit for each pair of places.
-const MOST_PLACES: usize = 1 << 14;
 
 pub fn is_safe(shape: &Shape) -> Result<bool, Limit> {
     let places = shape.net.place_count();
-    if places > MOST_PLACES || shape.budget.check_room_for(places * places / 8).is_err() {
+    if places > CONCURRENCY_PLACES || shape.budget.check_room_for(places * places / 8).is_err() {
         return Ok(false);
     }
     let mut relation = Relation {

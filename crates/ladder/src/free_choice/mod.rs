@@ -34,7 +34,7 @@ use joinwise_net::{Answer, Budget, Completion, Fault, Goal, Limit, Net, Transiti
 use balance::Balance;
 use clusters::Clusters;
 use plan::{Approaches, Exits};
-use steer::Pilot;
+use steer::SteeredRun;
 
 /// `None` if the net or goal is of another kind, if several threads end and may meet on the way,
 /// or if tokens multiply so fast that no fault is within reach.
@@ -146,14 +146,14 @@ impl Shape<'_> {
     fn refute(&self, trial: Trial) -> Result<Option<Answer>, Limit> {
         let step = match trial {
             Trial::Start(start) => {
-                return Ok(Pilot::new(self, start).play(&[])?.map(Answer::Unsound));
+                return Ok(SteeredRun::new(self, start).play(&[])?.map(Answer::Unsound));
             }
             Trial::Step(step) => step,
         };
         let exit = self.exits.of_cluster(self.clusters.of_step(step));
         for last in [step].into_iter().chain(exit) {
             if let Some((start, path)) = self.approaches.path(&self.clusters, last)
-                && let Some(fault) = Pilot::new(self, start).play(&path)?
+                && let Some(fault) = SteeredRun::new(self, start).play(&path)?
             {
                 return Ok(Some(Answer::Unsound(fault)));
             }

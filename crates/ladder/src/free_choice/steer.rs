@@ -3,16 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use joinwise_net::effort::ladder::{EXIT_FIRINGS};
 use joinwise_net::{Fault, Limit, TransitionId};
 
 use super::Shape;
 use crate::witness::Walk;
 
-/// How often a cluster's exit may fire beyond once for each step of the path. Forks that feed
-/// merges double their tokens, and can put the nearest deadlock exponentially far away.
-const PATIENCE: usize = 64;
 
-pub struct Pilot<'a> {
+pub struct SteeredRun<'a> {
     shape: &'a Shape<'a>,
     walk: Walk<'a>,
     /// Clusters that may be enabled, the highest first, so that tokens that can meet do. Where
@@ -24,56 +22,56 @@ pub struct Pilot<'a> {
     takes_turns: bool,
 }
 
-enum Halt {
+enum Ending {
     Arrived,
     /// The marking is overfull or improper, or no exit is enabled.
     Stopped,
-    Tired,
+    OutOfEffort,
 }
 
-impl<'a> Pilot<'a> {
+impl<'a> SteeredRun<'a> {
     pub fn new(shape: &'a Shape<'a>, start: usize) -> Self {
         let count = shape.clusters.list.len();
-        let mut pilot = Self {
+        let mut steered = Self {
             shape,
             walk: Walk::new(shape.net, shape.goal, start, shape.budget),
             waiting: BinaryHeap::new(),
             is_waiting: vec![false; count],
             firings: vec![0; count],
-            most_firings: PATIENCE,
+            most_firings: EXIT_FIRINGS,
             takes_turns: shape.goal.safe.is_clear(),
         };
-        (0..count).for_each(|cluster| pilot.wake(cluster));
-        pilot
+        (0..count).for_each(|cluster| steered.wake(cluster));
+        steered
     }
 
     /// Fires `path`, whose steps each give to the next one's cluster, and then exits until none is
     /// enabled. Returns the fault that it meets, if any.
     pub fn play(mut self, path: &[TransitionId]) -> Result<Option<Fault>, Limit> {
         self.most_firings += path.len();
-        let mut halt = Halt::Arrived;
+        let mut ending = Ending::Arrived;
         for &step in path {
-            halt = self.run_until(Some(step))?;
-            if !matches!(halt, Halt::Arrived) {
+            ending = self.run_until(Some(step))?;
+            if !matches!(ending, Ending::Arrived) {
                 break;
             }
             self.fire(step)?;
         }
-        if matches!(halt, Halt::Arrived) && !self.is_trapped() {
-            halt = self.run_until(None)?;
+        if matches!(ending, Ending::Arrived) && !self.is_trapped() {
+            ending = self.run_until(None)?;
         }
-        Ok(self.walk.fault().or_else(|| match halt {
+        Ok(self.walk.fault().or_else(|| match ending {
             _ if self.is_trapped() => Some(Fault::Livelock(self.walk.run)),
-            Halt::Stopped if !self.walk.is_final() => Some(Fault::Deadlock(self.walk.run)),
+            Ending::Stopped if !self.walk.is_final() => Some(Fault::Deadlock(self.walk.run)),
             _ => None,
         }))
     }
 
-    fn run_until(&mut self, wanted: Option<TransitionId>) -> Result<Halt, Limit> {
+    fn run_until(&mut self, wanted: Option<TransitionId>) -> Result<Ending, Limit> {
         let net = self.shape.net;
         while !self.walk.is_faulty() {
             if wanted.is_some_and(|step| net.is_enabled(&self.walk.marking, step)) {
-                return Ok(Halt::Arrived);
+                return Ok(Ending::Arrived);
             }
             let Some((_, _, cluster)) = self.waiting.pop() else {
                 break;
@@ -82,12 +80,12 @@ impl<'a> Pilot<'a> {
             let exit = self.shape.exits.of_cluster(cluster);
             if let Some(exit) = exit.filter(|&exit| net.is_enabled(&self.walk.marking, exit)) {
                 if self.firings[cluster] > self.most_firings {
-                    return Ok(Halt::Tired);
+                    return Ok(Ending::OutOfEffort);
                 }
                 self.fire(exit)?;
             }
         }
-        Ok(Halt::Stopped)
+        Ok(Ending::Stopped)
     }
 
     fn fire(&mut self, step: TransitionId) -> Result<(), Limit> {

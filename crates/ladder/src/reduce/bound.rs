@@ -8,16 +8,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
+use joinwise_net::effort::ladder::{INVARIANT_ARCS, HUB_NEIGHBOURS};
 use joinwise_net::{Marking, PlaceId, Tokens, TransitionId};
 
 use super::arcs::ArcKind::{self, Give, Inhibit, Reset, Take};
 use super::draft::Draft;
 
-/// How many arcs one search may look at, unless its place is a hub.
-pub const REACH: usize = 192;
 
-/// How many neighbours of a hub are considered where one must be picked.
-pub const CANDIDATES: usize = 8;
 
 /// `per_token` times the tokens in `places` is at most `per_ceiling` times those in `ceiling`.
 pub struct Bound {
@@ -169,7 +166,7 @@ impl Bound {
 
 /// Of the first few `places`, the one with the fewest arcs: a step of one thread, not a resource.
 pub fn thinnest(draft: &Draft, places: impl Iterator<Item = PlaceId>) -> Option<PlaceId> {
-    places.take(CANDIDATES).min_by_key(|&place| {
+    places.take(HUB_NEIGHBOURS).min_by_key(|&place| {
         let arcs = &draft[place].arcs;
         arcs[Take].len() + arcs[Give].len()
     })
@@ -213,13 +210,13 @@ pub fn path(
 /// Either a set around it never holds more than one token, or the set stays below a safe place
 /// that is taken when `place` is seen to be empty: the mark of a running subprocess.
 pub fn is_safe_anyway(draft: &Draft, place: PlaceId) -> bool {
-    let watchers = draft[place].arcs[Inhibit].ids().take(CANDIDATES);
+    let watchers = draft[place].arcs[Inhibit].ids().take(HUB_NEIGHBOURS);
     let scopes = watchers.flat_map(|step| draft[step].arcs[Take].ids());
     let scopes = scopes.filter(|&scope| scope != place && draft[scope].is_safe);
-    let mut ceilings = scopes.take(CANDIDATES).map(Some).chain([None]);
+    let mut ceilings = scopes.take(HUB_NEIGHBOURS).map(Some).chain([None]);
     ceilings.any(|ceiling| {
         Bound::claim(&[place], ceiling, (1, 1))
-            .prove(draft, REACH)
+            .prove(draft, INVARIANT_ARCS)
             .is_some()
     })
 }

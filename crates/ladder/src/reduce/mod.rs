@@ -11,6 +11,7 @@ mod rules;
 mod tests;
 
 use hashbrown::HashMap;
+use joinwise_net::effort::ladder::{REDUCTION_PER_ARC, REDUCTION_SPARE_ARCS, INVARIANT_ARCS};
 use joinwise_net::{Budget, Completion, Goal, Limit, Net, PlaceId, TransitionId};
 
 use agenda::Job;
@@ -19,15 +20,7 @@ use draft::Draft;
 pub use reduced::Reduced;
 use rules::{Effort, Rule};
 
-/// The work allowed for each arc of the net, in arcs looked at. Real nets need a small part of it;
-/// it is what makes the time linear on all others, which are then left partly reduced.
-const FUEL_PER_ARC: u64 = 2_000;
 
-/// A small net gets the work of one this much larger, since that is still little.
-const SPARE_ARCS: u64 = 20_000;
-
-/// What a probe costs, beyond the arcs of its place.
-const PROBE_COST: usize = bound::REACH;
 
 /// The budget is checked once for this much work.
 const CHECK_EVERY: u64 = 4_096;
@@ -53,7 +46,7 @@ fn reduce_with(
         draft.import(net, transition);
     }
     let mut reducer = Reducer {
-        fuel: FUEL_PER_ARC * (draft.agenda.edits + SPARE_ARCS),
+        fuel: REDUCTION_PER_ARC * (draft.agenda.edits + REDUCTION_SPARE_ARCS),
         draft,
         referee,
         places_seen: HashMap::with_capacity(net.place_count()),
@@ -144,7 +137,7 @@ impl Reducer<'_, '_, '_> {
         let (place, extra) = match job {
             Job::Step(step) => return (!draft[step].is_removed).then(|| draft[step].arcs.len()),
             Job::Place(place) => (&draft[place], 0),
-            Job::Probe(place) => (&draft[place], PROBE_COST),
+            Job::Probe(place) => (&draft[place], INVARIANT_ARCS),
         };
         if place.is_removed {
             return None;

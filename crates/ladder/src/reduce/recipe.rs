@@ -5,6 +5,7 @@
 //! user's transitions that can fire if it can.
 
 use hashbrown::HashMap;
+use joinwise_net::effort::ladder::{LONGEST_WITNESS};
 use joinwise_net::{Budget, Goal, Limit, Net, TransitionId, index_type};
 
 index_type!(
@@ -18,8 +19,8 @@ struct Recipe {
     /// but can fire if `first` can.
     parts: Option<(RecipeId, RecipeId, u32)>,
     length: u64,
-    /// It vouches for a member of some must-fire group.
-    has_duty: bool,
+    /// It represents a member of some must-fire group.
+    must_fire: bool,
 }
 
 pub struct Recipes {
@@ -28,22 +29,20 @@ pub struct Recipes {
     certain: Vec<RecipeId>,
 }
 
-/// Which transitions of the reduced net vouch for a recipe. `None`: it fires for certain.
-pub type Vouchers = Option<Vec<TransitionId>>;
+/// Which transitions of the reduced net represent a recipe. `None`: it fires for certain.
+pub type Representatives = Option<Vec<TransitionId>>;
 
-/// No witness is longer. Nested weights can make the shortest one exponential in the net.
-const LONGEST_RUN: u64 = 1 << 26;
 
 impl Recipes {
     pub fn new(net: &Net, goal: &Goal) -> Self {
         let original = Recipe {
             parts: None,
             length: 1,
-            has_duty: false,
+            must_fire: false,
         };
         let mut stack = vec![original; net.transition_count()];
         for member in goal.must_fire.iter().flatten() {
-            stack[member.index()].has_duty = true;
+            stack[member.index()].must_fire = true;
         }
         Self {
             stack,
@@ -55,8 +54,8 @@ impl Recipes {
         RecipeId::new(transition.index())
     }
 
-    pub fn has_duty(&self, recipe: RecipeId) -> bool {
-        self.stack[recipe.index()].has_duty
+    pub fn must_fire(&self, recipe: RecipeId) -> bool {
+        self.stack[recipe.index()].must_fire
     }
 
     /// `first`, then `second` that many times.
@@ -66,26 +65,26 @@ impl Recipes {
         self.stack.push(Recipe {
             parts: Some((first, second, times)),
             length: head.length.saturating_add(repeated),
-            has_duty: head.has_duty || tail.has_duty,
+            must_fire: head.must_fire || tail.must_fire,
         });
         RecipeId::new(self.stack.len() - 1)
     }
 
-    /// The run of `shown`, vouching for `other` as well.
-    pub fn vouching(&mut self, shown: RecipeId, other: RecipeId) -> RecipeId {
-        if self.has_duty(other) {
+    /// The run of `shown`, representing `other` as well.
+    pub fn representing(&mut self, shown: RecipeId, other: RecipeId) -> RecipeId {
+        if self.must_fire(other) {
             self.sequence(shown, other, 0)
         } else {
             shown
         }
     }
 
-    /// The shorter of two runs with the same effect, vouching for both.
+    /// The shorter of two runs with the same effect, representing both.
     pub fn either(&mut self, one: RecipeId, other: RecipeId) -> RecipeId {
         if self.stack[other.index()].length < self.stack[one.index()].length {
-            self.vouching(other, one)
+            self.representing(other, one)
         } else {
-            self.vouching(one, other)
+            self.representing(one, other)
         }
     }
 
@@ -96,7 +95,7 @@ impl Recipes {
     /// The user's transitions for a run of recipes, or `None` if there would be too many.
     pub fn expand(&self, run: &[RecipeId]) -> Option<Vec<TransitionId>> {
         let lengths = run.iter().map(|recipe| self.stack[recipe.index()].length);
-        if lengths.fold(0, u64::saturating_add) > LONGEST_RUN {
+        if lengths.fold(0, u64::saturating_add) > LONGEST_WITNESS {
             return None;
         }
         let mut steps = Vec::new();
@@ -113,14 +112,14 @@ impl Recipes {
         Some(steps)
     }
 
-    /// For each of `groups`, an index into the returned list of distinct sets of vouchers.
+    /// For each of `groups`, an index into the returned list of distinct sets of representatives.
     /// `kept` has the recipe of each transition of the reduced net.
-    pub fn vouchers(
+    pub fn representatives(
         &self,
         kept: &[RecipeId],
         groups: &[Vec<TransitionId>],
         budget: &Budget,
-    ) -> Result<(Vec<usize>, Vec<Vouchers>), Limit> {
+    ) -> Result<(Vec<usize>, Vec<Representatives>), Limit> {
         let mut sets = Sets::default();
         let mut inherited = vec![Inherited::Nothing; self.stack.len()];
         for (index, recipe) in kept.iter().enumerate() {
@@ -130,7 +129,7 @@ impl Recipes {
             inherited[recipe.index()].add(sets.intern(None));
         }
         for (index, recipe) in self.stack.iter().enumerate().rev() {
-            let (Some((first, second, _)), true) = (recipe.parts, recipe.has_duty) else {
+            let (Some((first, second, _)), true) = (recipe.parts, recipe.must_fire) else {
                 continue;
             };
             let set = sets.union(inherited[index].as_slice(), budget)?;
@@ -179,15 +178,15 @@ impl Inherited {
     }
 }
 
-/// Sets of vouchers, each stored once.
+/// Sets of representatives, each stored once.
 #[derive(Default)]
 struct Sets {
-    list: Vec<Vouchers>,
-    index: HashMap<Vouchers, usize>,
+    list: Vec<Representatives>,
+    index: HashMap<Representatives, usize>,
 }
 
 impl Sets {
-    fn intern(&mut self, set: Vouchers) -> usize {
+    fn intern(&mut self, set: Representatives) -> usize {
         *self.index.entry(set).or_insert_with_key(|set| {
             self.list.push(set.clone());
             self.list.len() - 1

@@ -8,7 +8,7 @@ use joinwise_net::{
 
 use super::arcs::ArcKind::{Give, Inhibit, Read, Reset, Take};
 use super::draft::{Draft, Place};
-use super::recipe::{RecipeId, Recipes, Vouchers};
+use super::recipe::{RecipeId, Recipes, Representatives};
 
 pub struct Reduced {
     pub net: Net,
@@ -38,7 +38,7 @@ impl Reduced {
         let steps: Vec<RecipeId> = draft.live_steps().map(|step| draft[step].recipe).collect();
         let (set_of_group, sets) = draft
             .recipes
-            .vouchers(&steps, &draft.goal.must_fire, budget)?;
+            .representatives(&steps, &draft.goal.must_fire, budget)?;
         let (must_fire, fates) = distinct_groups(&set_of_group, sets);
         Ok(Self {
             net: remaining_net(&draft, &places),
@@ -107,16 +107,16 @@ impl Reduced {
 
 fn distinct_groups(
     set_of_group: &[usize],
-    mut sets: Vec<Vouchers>,
+    mut sets: Vec<Representatives>,
 ) -> (Vec<Vec<TransitionId>>, Vec<Fate>) {
     let mut groups = Vec::new();
     let mut fate_of_set = vec![None; sets.len()];
     let fate = |&set: &usize| {
         *fate_of_set[set].get_or_insert_with(|| match sets[set].take() {
             None => Fate::Fires,
-            Some(vouchers) if vouchers.is_empty() => Fate::Dead,
-            Some(vouchers) => {
-                groups.push(vouchers);
+            Some(representatives) if representatives.is_empty() => Fate::Dead,
+            Some(representatives) => {
+                groups.push(representatives);
                 Fate::Shared(groups.len() - 1)
             }
         })

@@ -14,6 +14,7 @@ mod stubborn;
 #[cfg(test)]
 mod tests;
 
+use joinwise_net::effort::ladder::{FIRST_ROUND_PASSES, ROUND_GROWTH, REFUTING_ROUNDS, REFUTING_STEPS};
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
 
 use self::effort::Effort;
@@ -22,12 +23,6 @@ use self::runs::Runs;
 use self::stubborn::Stubborn;
 use crate::ladder::at_once;
 
-/// The effort of the first round, in passes over the net.
-const FIRST_PASSES: u64 = 32;
-const GROWTH: u64 = 4;
-/// After so many rounds, or with so many steps a round, only the complete searches go on.
-const REFUTING_ROUNDS: u32 = 6;
-const MOST_REFUTING_STEPS: u64 = 1 << 27;
 
 /// Decides any net and goal, or reaches a limit. Dead groups are reported only of a net that has no
 /// other fault, which is when the reductions keep them.
@@ -40,7 +35,7 @@ pub fn decide(net: &Net, goal: &Goal, budget: &Budget) -> Decision {
         runs: Runs::new(&problem),
         stubborn: Some(Stubborn::new(&problem)),
         exhausted: None,
-        steps: FIRST_PASSES * problem.rules.size().max(1) as u64,
+        steps: FIRST_ROUND_PASSES * problem.rules.size().max(1) as u64,
         round: 0,
     };
     loop {
@@ -68,7 +63,7 @@ struct Turns<'a> {
 impl Turns<'_> {
     fn round(&mut self) -> Result<Option<Decision>, Limit> {
         let is_refuting = self.round < REFUTING_ROUNDS
-            && (self.round == 0 || self.steps <= MOST_REFUTING_STEPS)
+            && (self.round == 0 || self.steps <= REFUTING_STEPS)
             && !self.problem.goal.starts.is_empty();
         let mut decision = None;
         if is_refuting {
@@ -86,7 +81,7 @@ impl Turns<'_> {
             let fault = guided::refute(self.problem, &mut self.runs, &mut effort);
             decision = refutation(fault, Method::GuidedSearch)?;
         }
-        self.steps = self.steps.saturating_mul(GROWTH);
+        self.steps = self.steps.saturating_mul(ROUND_GROWTH);
         self.round += 1;
         Ok(decision.or_else(|| self.exhausted.take_if(|_| self.stubborn.is_none())))
     }

@@ -15,6 +15,7 @@
 //! net. A marking that is left out enables the consumer (2), so it can go on to one that is kept, and
 //! can complete if that can. If it covers a final marking, so does the one with the token unmoved.
 
+use joinwise_net::effort::ladder::{DEFERRED_CHOICE_PRODUCERS};
 use joinwise_net::PlaceId;
 
 use super::pre_agglomeration::{inputs, is_passage, is_sure_to_follow, looks_alike, only_collects};
@@ -22,8 +23,6 @@ use crate::reduce::arcs::ArcKind::{Give, Reset, Take};
 use crate::reduce::bound::is_safe_anyway;
 use crate::reduce::draft::{Draft, Place};
 
-/// Each producer gets its own copy of the consumer's arcs.
-const MOST_PRODUCERS: usize = 4;
 
 pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
     let node = &draft[place];
@@ -34,7 +33,7 @@ pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
         |input: &Place| !input.may_rest && input.capacity.is_none() && looks_alike(node, input);
     let applies = !node.is_marked
         && is_passage(node)
-        && (1..=MOST_PRODUCERS).contains(&node.arcs[Give].len())
+        && (1..=DEFERRED_CHOICE_PRODUCERS).contains(&node.arcs[Give].len())
         && draft[taker].arcs[Reset].contains(place)
         && is_sure_to_follow(draft, taker)
         && node.arcs[Give].iter().all(|(giver, given)| {

@@ -9,18 +9,17 @@
 //! place's token for good. Agglomeration has turned an innermost critical section into a read of
 //! its lock; without the read, the section around it can be agglomerated in its turn.
 
+use joinwise_net::effort::ladder::{INVARIANT_ARCS, IMPLICIT_READ_FAILURES};
 use joinwise_net::{PlaceId, Tokens, TransitionId};
 
 use crate::reduce::arcs::ArcKind::{Read, Take};
-use crate::reduce::bound::{self, Bound, REACH};
+use crate::reduce::bound::{self, Bound};
 use crate::reduce::draft::Draft;
 
-/// A place at which this many searches fail is likely to be in real demand.
-const PATIENCE: usize = 3;
 
 pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
     let readers = draft[place].arcs[Read].to_vec();
-    let reach = REACH + 8 * readers.len();
+    let reach = INVARIANT_ARCS + 8 * readers.len();
     let mut proved: Option<Bound> = None;
     let (mut dropped, mut failures) = (0, 0);
     for (reader, weight) in readers {
@@ -33,7 +32,7 @@ pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
         } else {
             failures += 1;
         }
-        if failures > dropped + PATIENCE {
+        if failures > dropped + IMPLICIT_READ_FAILURES {
             break;
         }
     }
@@ -55,7 +54,7 @@ fn find(
     };
     // The thread may give back another lock, which looks like a way to the taker too.
     let mut avoided = vec![place];
-    for _ in 0..PATIENCE {
+    for _ in 0..IMPLICIT_READ_FAILURES {
         let thread = bound::path(draft, seed, taker, &avoided, reach)?;
         let ratio = (taken, draft[taker].arcs[Take].weight(thread[0]));
         match Bound::claim(&thread, Some(place), ratio).prove(draft, reach) {

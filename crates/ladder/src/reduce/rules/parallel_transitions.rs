@@ -1,7 +1,7 @@
 //! Fuses two transitions with the same arcs.
 //!
 //! They are enabled in the same markings and lead to the same markings, so one of them does for
-//! both, and vouches for the groups of both.
+//! both, and represents the groups of both.
 
 use hashbrown::HashMap;
 use joinwise_net::TransitionId;

@@ -9,7 +9,7 @@
 //! 4. The inputs and the place are reset by the same transitions, and inhibit the same ones, all
 //!    from the first token on.
 //! 5. If the place must be safe, its weights are 1 and some input is safe.
-//! 6. If the place is ever reset, the producer vouches for no group, or some consumer tests nothing
+//! 6. If the place is ever reset, the producer represents no group, or some consumer tests nothing
 //!    but the place.
 //!
 //! By 3 and 4 nobody can tell whether the producer has fired, or prevent it, so every run can put
@@ -35,7 +35,7 @@ pub fn apply(draft: &mut Draft, place: PlaceId, effort: Effort) -> bool {
         && inputs(draft, giver).all(|input| may_drain_late(&draft[place], input))
         && (!draft[place].is_safe
             || weight == 1 && inputs(draft, giver).any(|input| input.is_safe))
-        && keeps_duties(draft, place, giver);
+        && keeps_groups(draft, place, giver);
     if applies {
         fuse(draft, place, giver);
     }
@@ -91,9 +91,9 @@ pub(super) fn is_sure_to_follow(draft: &Draft, taker: TransitionId) -> bool {
             .all(|output| draft[output].capacity.is_none())
 }
 
-fn keeps_duties(draft: &Draft, place: PlaceId, giver: TransitionId) -> bool {
+fn keeps_groups(draft: &Draft, place: PlaceId, giver: TransitionId) -> bool {
     draft[place].arcs[Reset].is_empty()
-        || !draft.recipes.has_duty(draft[giver].recipe)
+        || !draft.recipes.must_fire(draft[giver].recipe)
         || draft[place].arcs[Take]
             .ids()
             .any(|taker| is_sure_to_follow(draft, taker))

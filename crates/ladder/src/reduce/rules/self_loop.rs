@@ -3,10 +3,10 @@
 //! 1. The transition has only read and inhibitor arcs.
 //! 2. It cannot make a final marking improper: the goal lets transitions be enabled there, or the
 //!    place that it reads is empty in every final marking.
-//! 3. It vouches for no group, or it reads one token of the place and tests nothing else.
+//! 3. It represents no group, or it reads one token of the place and tests nothing else.
 //!
 //! The reachable markings stay the same. In the second case of 3, the transition can fire exactly
-//! if the place is ever marked, so the place's producers, or a start, vouch for it from now on.
+//! if the place is ever marked, so the place's producers, or a start, represent it from now on.
 
 use joinwise_net::{Completion, PlaceId, TransitionId};
 
@@ -29,14 +29,14 @@ pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
     let idle: Vec<TransitionId> = readers
         .filter(|&step| is_removable(draft, place, step))
         .collect();
-    let mut duties = None;
+    let mut represented = None;
     for &step in &idle {
         let recipe = draft[step].recipe;
-        duties = Some(duties.map_or(recipe, |others| draft.recipes.vouching(others, recipe)));
+        represented = Some(represented.map_or(recipe, |others| draft.recipes.representing(others, recipe)));
         draft.remove_step(step);
     }
-    if let Some(duties) = duties {
-        hand_over(draft, place, duties);
+    if let Some(represented) = represented {
+        hand_over(draft, place, represented);
     }
     !idle.is_empty()
 }
@@ -45,14 +45,14 @@ fn is_removable(draft: &Draft, place: PlaceId, step: TransitionId) -> bool {
     let arcs = &draft[step].arcs;
     let needs_one_token = arcs.len() == 1 && arcs[Read].weight(place) == 1;
     arcs.has_none(&[Take, Give, Reset])
-        && (needs_one_token || !draft.recipes.has_duty(draft[step].recipe))
+        && (needs_one_token || !draft.recipes.must_fire(draft[step].recipe))
 }
 
-fn hand_over(draft: &mut Draft, place: PlaceId, duties: RecipeId) {
+fn hand_over(draft: &mut Draft, place: PlaceId, represented: RecipeId) {
     if draft[place].is_marked {
-        return draft.recipes.mark_certain(duties);
+        return draft.recipes.mark_certain(represented);
     }
     for (giver, _) in draft[place].arcs[Give].to_vec() {
-        draft[giver].recipe = draft.recipes.vouching(draft[giver].recipe, duties);
+        draft[giver].recipe = draft.recipes.representing(draft[giver].recipe, represented);
     }
 }

@@ -10,6 +10,7 @@
 //! possible, though, so it is no ordinary step of the search, but starts one of its own.
 
 use fixedbitset::FixedBitSet;
+use joinwise_net::effort::ladder::{SMALL_STUBBORN_SET, STUBBORN_SEEDS, PASSES_PER_SEED};
 use joinwise_net::{PlaceId, TransitionId};
 
 use super::dependence::{Dependence, absorbs};
@@ -18,13 +19,8 @@ use crate::search::cursor::Cursor;
 use crate::search::problem::Problem;
 use crate::search::rules::Rules;
 
-/// A set of this size is taken without a look at others.
-const SMALL: usize = 8;
 /// The dependences of a transition with more arcs are worked out only when a set needs them.
 const WIDE: usize = 32;
-const SEEDS: usize = 4;
-/// The work for one seed, in passes over the net.
-const PASSES: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Set {
@@ -103,7 +99,7 @@ impl<'a> Chooser<'a> {
         let mut best: Option<Set> = None;
         let mut tried = 0;
         for &seed in &enabled {
-            if tried == SEEDS || best.as_ref().is_some_and(|best| best.len() <= SMALL) {
+            if tried == STUBBORN_SEEDS || best.as_ref().is_some_and(|best| best.len() <= SMALL_STUBBORN_SET) {
                 break;
             } else if !best.iter().any(|best| best.steps.contains(&seed)) {
                 tried += 1;
@@ -117,7 +113,7 @@ impl<'a> Chooser<'a> {
         {
             let limit = best
                 .as_ref()
-                .map_or(usize::MAX, |best| best.len().max(SMALL) + 1);
+                .map_or(usize::MAX, |best| best.len().max(SMALL_STUBBORN_SET) + 1);
             best = self
                 .grow(awaited, &enabled, limit.min(enabled.len()), cursor)
                 .or(best);
@@ -153,7 +149,7 @@ impl<'a> Chooser<'a> {
         cursor: &Cursor,
     ) -> Option<Set> {
         let rules = &self.problem.rules;
-        let give_up_at = self.work + PASSES * rules.size();
+        let give_up_at = self.work + PASSES_PER_SEED * rules.size();
         let mut set = Set::of(vec![seed]);
         while self.forbid_rivals(&mut set, limit, cursor)? {
             let size = set.len();
