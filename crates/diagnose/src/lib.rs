@@ -6,21 +6,21 @@
 mod agreement;
 mod bounded;
 mod check;
+mod decide;
 mod explain;
 mod explore;
 pub mod findings;
 #[cfg(test)]
 mod fixtures;
-mod halting;
 pub mod joins;
 mod probes;
-mod rounds;
 pub mod structure;
 mod walk;
 
 use joinwise_ladder::solver;
 
-pub use check::{Strategy, check};
+pub use check::check;
+pub use decide::{Decided, Outcome, Strategy, decide};
 pub use explain::explain;
 pub use explore::explore;
 pub use walk::Walk;

@@ -1,11 +1,10 @@
 //! The order of the rungs, and what becomes of an answer on its way back to the user's net.
 
-use joinwise_net::effort::ladder::{STATES_TO_FIND_A_CAUSE};
+use joinwise_net::effort::ladder::STATES_TO_FIND_A_CAUSE;
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
 
 use crate::reduce::{Reduced, reduce};
 use crate::{free_choice, search, witness};
-
 
 pub struct Ladder<'a> {
     pub net: &'a Net,

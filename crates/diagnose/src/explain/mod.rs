@@ -1,8 +1,7 @@
 //! Everything that can be said about a model: every fault, and its cause.
 //!
-//! The verdict is that of [`check`], unless the instances of a loop-free model give it where a
-//! search would be slow. Each part here has its own cap on effort, and what it leaves open is listed
-//! in the report.
+//! The verdict is that of [`check`]. Each part here has its own cap on effort, and what it leaves
+//! open is listed in the report.
 
 mod coverability;
 mod outcome;
@@ -15,15 +14,12 @@ use std::sync::Arc;
 use joinwise_engine::Survey;
 use joinwise_formats::ReadOptions;
 use joinwise_model::{Explanation, Finding, Kind, Model, Notion, Report, Severity, Verdict};
-use joinwise_net::{Answer, Budget, Goal, Limit, Method, Properties};
+use joinwise_net::effort::diagnose::SURVEY;
+use joinwise_net::{Budget, Goal, Limit};
 
-use crate::check::{Strategy, blame_collaboration, check};
+use crate::check::{blame_collaboration, check};
 use crate::joins::{self, Declined};
-use crate::{findings, structure};
-
-/// States times transitions, for the search that goes on past the first fault.
-const SURVEY_EFFORT: u64 = 5_000_000;
-const QUICK_STATES: u64 = 200;
+use crate::{Strategy, findings, structure};
 
 /// `options` are those that the model was read with, and hold its budget.
 pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
@@ -36,13 +32,7 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
         budget: &options.budget,
         explanation: Explanation::default(),
     };
-    // The verdict comes before all else, so the joins go first only where they may be the way to it.
-    let early = (strategy == Strategy::Ladder && explainer.is_hard_graph())
-        .then(|| explainer.faulty_joins());
-    let by_instances = early
-        .as_ref()
-        .and_then(|joins| explainer.verdict_by_instances(joins));
-    let mut report = by_instances.unwrap_or_else(|| check(model, strategy, options));
+    let mut report = check(model, strategy, options);
     if model.notation.is_net() {
         let found = structure::of(
             model,
@@ -53,7 +43,7 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
         report.findings.extend(structure::note(model, &found));
         explainer.explanation.structure = Some(found);
     }
-    let joins = early.unwrap_or_else(|| explainer.faulty_joins());
+    let joins = explainer.faulty_joins();
     let (root_causes, notes): (Vec<_>, Vec<_>) = joins.into_iter().partition(is_error);
     if report.verdict == Verdict::Unsound {
         let faults = explainer.all_faults(root_causes, &mut report);
@@ -79,28 +69,6 @@ struct Explainer<'a> {
 }
 
 impl Explainer<'_> {
-    fn is_hard_graph(&self) -> bool {
-        let quick = self.budget.capped(QUICK_STATES);
-        let answer = || joinwise_ladder::decide(&self.model.net, self.goal, &quick).answer;
-        joins::has_instances(self.model) && matches!(answer(), Answer::Unknown(_))
-    }
-
-    fn verdict_by_instances(&self, joins: &[Finding]) -> Option<Report> {
-        let (verdict, properties) = if joins.iter().any(is_error) {
-            (Verdict::Unsound, Properties::default())
-        } else if joins::proves_sound(self.model, self.budget) == Ok(true) {
-            (Verdict::Sound, Properties::SOUND)
-        } else {
-            return None;
-        };
-        Some(Report {
-            method: Some(Method::Instances),
-            properties,
-            findings: self.model.remarks.clone(),
-            ..Report::on(self.model, verdict)
-        })
-    }
-
     fn faulty_joins(&mut self) -> Vec<Finding> {
         match joins::diagnose(self.model, self.budget) {
             Ok(diagnosis) => {
@@ -128,7 +96,7 @@ impl Explainer<'_> {
             .collect();
         let budget = self
             .budget
-            .capped(SURVEY_EFFORT / (model.net.transition_count() as u64).max(1));
+            .capped(SURVEY / (model.net.transition_count() as u64).max(1));
         let survey = joinwise_engine::survey(&model.net, goal, &budget);
         let mut faults = root_causes;
         if faults.is_empty() {

@@ -5,13 +5,11 @@
 use hashbrown::HashSet;
 use joinwise_engine::Survey;
 use joinwise_model::{ElementId, Finding, Kind, Model, StepRole};
+use joinwise_net::effort::diagnose::MOST_SCENARIOS;
 use joinwise_net::{Budget, Goal, Run, TransitionId, replay};
 
 use super::outcome::Outcomes;
 use crate::findings;
-
-/// Each costs a search of its own.
-const MOST_SCENARIOS: usize = 24;
 
 /// One finding for each scenario's last step, shortest first, then the faults that none leads to.
 pub(super) fn findings(

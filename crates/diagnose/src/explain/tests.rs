@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use joinwise_formats::{ReadOptions, tpn};
-use joinwise_model::{ElementId, Explanation, Kind, Model, Report, Severity, Verdict};
-use joinwise_net::{Budget, Goal, Marking, Method, Net, PlaceId, replay};
+use joinwise_model::{ElementId, Kind, Model, Report, Severity, Verdict};
+use joinwise_net::{Budget, Goal, Marking, Net, PlaceId, replay};
 use joinwise_testkit::blocks::{self, Nesting};
-use joinwise_testkit::charts::{self, Chart, Pattern};
+use joinwise_testkit::charts::{self, Chart};
 use joinwise_testkit::naive::{Graph, Truth};
 use joinwise_testkit::{cases, edits};
 
-use super::{Explainer, coverability, explain, scenarios};
+use super::{coverability, explain, scenarios};
 use crate::Strategy;
 use crate::fixtures::{model, net};
 
@@ -166,26 +166,4 @@ fn the_structure_of_a_sound_net_is_only_a_note() {
     let structure = explanation.structure.unwrap();
     assert_eq!(structure.is_s_coverable, Some(false));
     assert_eq!(structure.places_outside_invariants, []);
-}
-
-#[test]
-fn instances_give_a_graph_either_verdict_and_prove_no_process_sound() {
-    let verdict = |model: &Arc<Model>| {
-        let mut explainer = Explainer {
-            model,
-            goal: model.goal.as_ref().unwrap(),
-            budget: &Budget::unlimited(),
-            explanation: Explanation::default(),
-        };
-        let joins = explainer.faulty_joins();
-        let report = explainer.verdict_by_instances(&joins)?;
-        assert_eq!(report.method, Some(Method::Instances));
-        Some(report.verdict)
-    };
-    let patterns = [Pattern::Parallel, Pattern::Overlap, Pattern::Gather];
-    let chart = Chart::nested(1, 60, &patterns, Nesting::Bushy);
-    let (sound, unsound) = (chart.to_graph(), chart.to_graph().replace("=or", "=and"));
-    assert_eq!(verdict(&model("a.dot", &sound)), Some(Verdict::Sound));
-    assert_eq!(verdict(&model("a.dot", &unsound)), Some(Verdict::Unsound));
-    assert_eq!(verdict(&model("a.bpmn", &chart.to_bpmn())), None);
 }

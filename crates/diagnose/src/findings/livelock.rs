@@ -2,14 +2,13 @@
 
 use joinwise_model::{ElementId, Finding, Kind};
 use joinwise_net::TransitionId;
+use joinwise_net::effort::diagnose::LIVELOCK_SAMPLE_STEPS;
 
 use super::deadlock::wait_clause;
 use super::history::History;
 use super::phrases::{distinct, elements_in, quoted_list};
 use super::waits::waits;
 use crate::walk::Walk;
-
-const WALK_STEPS: usize = 400;
 
 pub(super) fn livelock(history: &History) -> Finding {
     let model = history.model;
@@ -65,11 +64,11 @@ pub(super) fn livelock(history: &History) -> Finding {
 /// What still runs late in a long sample run from the hopeless marking.
 fn repeating_elements(history: &History) -> Vec<ElementId> {
     let steps: Vec<TransitionId> = Walk::new(&history.model.net, history.end.clone(), 0)
-        .take(WALK_STEPS)
+        .take(LIVELOCK_SAMPLE_STEPS)
         .collect();
     let late = steps
-        .get(WALK_STEPS / 2..)
-        .filter(|_| steps.len() == WALK_STEPS)
+        .get(LIVELOCK_SAMPLE_STEPS / 2..)
+        .filter(|_| steps.len() == LIVELOCK_SAMPLE_STEPS)
         .unwrap_or_default();
     let recurs = |step: &&TransitionId| late.iter().filter(|other| other == step).count() > 1;
     let mut elements = elements_in(

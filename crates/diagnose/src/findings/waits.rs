@@ -4,12 +4,10 @@ use std::collections::VecDeque;
 
 use hashbrown::{HashMap, HashSet};
 use joinwise_model::{Block, ElementId, PlaceRole, StepRole};
+use joinwise_net::effort::diagnose::CAUSE_SEARCH_PLACES;
 use joinwise_net::{PlaceId, Tokens, TransitionId};
 
 use super::history::History;
-
-/// How many places the searches for all causes visit together, so that wording stays quick.
-const CAUSE_SEARCH_EFFORT: usize = 500_000;
 
 pub(super) struct Wait {
     pub waiter: ElementId,
@@ -116,7 +114,7 @@ fn find_causes(history: &History, waits: &mut [Wait]) {
         history,
         wait_at: waiting_steps.collect(),
         stopped_branches: stopped_branches(history),
-        effort: CAUSE_SEARCH_EFFORT,
+        effort: CAUSE_SEARCH_PLACES,
     };
     for wait in waits {
         wait.missing.sort_unstable();

@@ -8,7 +8,7 @@
 use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
-use joinwise_net::effort::ladder::{CONCURRENCY_PLACES};
+use joinwise_net::effort::ladder::CONCURRENCY_PLACES;
 use joinwise_net::{Limit, PlaceId, WeightedPlace};
 
 use super::Shape;
@@ -21,7 +21,6 @@ struct Relation<'a> {
     is_stale: Vec<bool>,
     may_overfill: bool,
 }
-
 
 pub fn is_safe(shape: &Shape) -> Result<bool, Limit> {
     let places = shape.net.place_count();

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use joinwise_net::effort::ladder::{EXIT_FIRINGS};
+use joinwise_net::effort::ladder::EXIT_FIRINGS;
 use joinwise_net::{Fault, Limit, TransitionId};
 
 use super::Shape;
 use crate::witness::Walk;
-
 
 pub struct SteeredRun<'a> {
     shape: &'a Shape<'a>,

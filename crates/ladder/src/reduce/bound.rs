@@ -8,13 +8,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use joinwise_net::effort::ladder::{INVARIANT_ARCS, HUB_NEIGHBOURS};
+use joinwise_net::effort::ladder::{HUB_NEIGHBOURS, INVARIANT_ARCS};
 use joinwise_net::{Marking, PlaceId, Tokens, TransitionId};
 
 use super::arcs::ArcKind::{self, Give, Inhibit, Reset, Take};
 use super::draft::Draft;
-
-
 
 /// `per_token` times the tokens in `places` is at most `per_ceiling` times those in `ceiling`.
 pub struct Bound {

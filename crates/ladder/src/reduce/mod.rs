@@ -11,7 +11,7 @@ mod rules;
 mod tests;
 
 use hashbrown::HashMap;
-use joinwise_net::effort::ladder::{REDUCTION_PER_ARC, REDUCTION_SPARE_ARCS, INVARIANT_ARCS};
+use joinwise_net::effort::ladder::{INVARIANT_ARCS, REDUCTION_PER_ARC, REDUCTION_SPARE_ARCS};
 use joinwise_net::{Budget, Completion, Goal, Limit, Net, PlaceId, TransitionId};
 
 use agenda::Job;
@@ -19,8 +19,6 @@ use arcs::ArcKind::{Give, Take};
 use draft::Draft;
 pub use reduced::Reduced;
 use rules::{Effort, Rule};
-
-
 
 /// The budget is checked once for this much work.
 const CHECK_EVERY: u64 = 4_096;

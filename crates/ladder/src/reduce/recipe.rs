@@ -5,7 +5,7 @@
 //! user's transitions that can fire if it can.
 
 use hashbrown::HashMap;
-use joinwise_net::effort::ladder::{LONGEST_WITNESS};
+use joinwise_net::effort::ladder::LONGEST_WITNESS;
 use joinwise_net::{Budget, Goal, Limit, Net, TransitionId, index_type};
 
 index_type!(
@@ -31,7 +31,6 @@ pub struct Recipes {
 
 /// Which transitions of the reduced net represent a recipe. `None`: it fires for certain.
 pub type Representatives = Option<Vec<TransitionId>>;
-
 
 impl Recipes {
     pub fn new(net: &Net, goal: &Goal) -> Self {

@@ -36,9 +36,10 @@ impl Reduced {
     pub(super) fn new(draft: Draft, starved: Vec<usize>, budget: &Budget) -> Result<Self, Limit> {
         let places: Vec<PlaceId> = draft.live_places().collect();
         let steps: Vec<RecipeId> = draft.live_steps().map(|step| draft[step].recipe).collect();
-        let (set_of_group, sets) = draft
-            .recipes
-            .representatives(&steps, &draft.goal.must_fire, budget)?;
+        let (set_of_group, sets) =
+            draft
+                .recipes
+                .representatives(&steps, &draft.goal.must_fire, budget)?;
         let (must_fire, fates) = distinct_groups(&set_of_group, sets);
         Ok(Self {
             net: remaining_net(&draft, &places),

@@ -14,7 +14,9 @@ mod stubborn;
 #[cfg(test)]
 mod tests;
 
-use joinwise_net::effort::ladder::{FIRST_ROUND_PASSES, ROUND_GROWTH, REFUTING_ROUNDS, REFUTING_STEPS};
+use joinwise_net::effort::ladder::{
+    FIRST_ROUND_PASSES, REFUTING_ROUNDS, REFUTING_STEPS, ROUND_GROWTH,
+};
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
 
 use self::effort::Effort;
@@ -22,7 +24,6 @@ use self::problem::Problem;
 use self::runs::Runs;
 use self::stubborn::Stubborn;
 use crate::ladder::at_once;
-
 
 /// Decides any net and goal, or reaches a limit. Dead groups are reported only of a net that has no
 /// other fault, which is when the reductions keep them.

@@ -15,14 +15,13 @@
 //! net. A marking that is left out enables the consumer (2), so it can go on to one that is kept, and
 //! can complete if that can. If it covers a final marking, so does the one with the token unmoved.
 
-use joinwise_net::effort::ladder::{DEFERRED_CHOICE_PRODUCERS};
 use joinwise_net::PlaceId;
+use joinwise_net::effort::ladder::DEFERRED_CHOICE_PRODUCERS;
 
 use super::pre_agglomeration::{inputs, is_passage, is_sure_to_follow, looks_alike, only_collects};
 use crate::reduce::arcs::ArcKind::{Give, Reset, Take};
 use crate::reduce::bound::is_safe_anyway;
 use crate::reduce::draft::{Draft, Place};
-
 
 pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
     let node = &draft[place];

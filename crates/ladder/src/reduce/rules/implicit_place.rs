@@ -11,13 +11,12 @@
 //! By 3 the place never holds a transition back, so the runs stay the same. By 2 and 4 the other
 //! places tell whether a marking is final, or covers a final one.
 
-use joinwise_net::effort::ladder::{INVARIANT_ARCS, IMPLICIT_PLACE_SEEDS};
 use joinwise_net::PlaceId;
+use joinwise_net::effort::ladder::{IMPLICIT_PLACE_SEEDS, INVARIANT_ARCS};
 
 use crate::reduce::arcs::ArcKind::{Inhibit, Read, Take};
 use crate::reduce::bound::{Bound, is_safe_anyway};
 use crate::reduce::draft::Draft;
-
 
 pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
     let node = &draft[place];
@@ -37,7 +36,8 @@ fn is_implied(draft: &Draft, place: PlaceId) -> bool {
     };
     let seeds = draft[taker].arcs[Take].iter().filter(|arc| arc.0 != place);
     seeds.take(IMPLICIT_PLACE_SEEDS).any(|(seed, weight)| {
-        let bound = Bound::claim(&[seed], Some(place), (taken, weight)).prove(draft, INVARIANT_ARCS);
+        let bound =
+            Bound::claim(&[seed], Some(place), (taken, weight)).prove(draft, INVARIANT_ARCS);
         bound.is_some_and(|bound| mirrors(draft, place, &bound))
     })
 }

@@ -9,13 +9,12 @@
 //! place's token for good. Agglomeration has turned an innermost critical section into a read of
 //! its lock; without the read, the section around it can be agglomerated in its turn.
 
-use joinwise_net::effort::ladder::{INVARIANT_ARCS, IMPLICIT_READ_FAILURES};
+use joinwise_net::effort::ladder::{IMPLICIT_READ_FAILURES, INVARIANT_ARCS};
 use joinwise_net::{PlaceId, Tokens, TransitionId};
 
 use crate::reduce::arcs::ArcKind::{Read, Take};
 use crate::reduce::bound::{self, Bound};
 use crate::reduce::draft::Draft;
-
 
 pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
     let readers = draft[place].arcs[Read].to_vec();

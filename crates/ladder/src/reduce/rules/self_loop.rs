@@ -32,7 +32,8 @@ pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
     let mut represented = None;
     for &step in &idle {
         let recipe = draft[step].recipe;
-        represented = Some(represented.map_or(recipe, |others| draft.recipes.representing(others, recipe)));
+        represented =
+            Some(represented.map_or(recipe, |others| draft.recipes.representing(others, recipe)));
         draft.remove_step(step);
     }
     if let Some(represented) = represented {

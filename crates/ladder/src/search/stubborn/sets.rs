@@ -10,7 +10,7 @@
 //! possible, though, so it is no ordinary step of the search, but starts one of its own.
 
 use fixedbitset::FixedBitSet;
-use joinwise_net::effort::ladder::{SMALL_STUBBORN_SET, STUBBORN_SEEDS, PASSES_PER_SEED};
+use joinwise_net::effort::ladder::{PASSES_PER_SEED, SMALL_STUBBORN_SET, STUBBORN_SEEDS};
 use joinwise_net::{PlaceId, TransitionId};
 
 use super::dependence::{Dependence, absorbs};
@@ -99,7 +99,11 @@ impl<'a> Chooser<'a> {
         let mut best: Option<Set> = None;
         let mut tried = 0;
         for &seed in &enabled {
-            if tried == STUBBORN_SEEDS || best.as_ref().is_some_and(|best| best.len() <= SMALL_STUBBORN_SET) {
+            if tried == STUBBORN_SEEDS
+                || best
+                    .as_ref()
+                    .is_some_and(|best| best.len() <= SMALL_STUBBORN_SET)
+            {
                 break;
             } else if !best.iter().any(|best| best.steps.contains(&seed)) {
                 tried += 1;

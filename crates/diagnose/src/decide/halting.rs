@@ -6,18 +6,24 @@
 
 use joinwise_model::Model;
 use joinwise_net::Net;
+use joinwise_net::effort::diagnose::HALTING_RESET_ARCS;
 
-const MOST_RESET_ARCS: usize = 2_000_000;
+use super::{Decided, Question};
+
+pub(super) fn decide(question: Question) -> Option<Decided> {
+    let net = at_once(question.shortcut(Some(question.model))?)?;
+    Some(joinwise_ladder::decide(&net, question.goal, question.budget).into())
+}
 
 /// The transitions keep their ids.
-pub(crate) fn at_once(model: &Model) -> Option<Net> {
+fn at_once(model: &Model) -> Option<Net> {
     let (net, halt) = (&model.net, model.halt?);
     let drains = net.consumers(halt).len();
     let halting = net
         .producers(halt)
         .iter()
         .filter(|&&step| net[step].takes(halt) == 0);
-    (halting.clone().count() * net.place_count() <= MOST_RESET_ARCS).then(|| {
+    (halting.clone().count() * net.place_count() <= HALTING_RESET_ARCS).then(|| {
         let mut builder = net.to_builder();
         builder.truncate(net.transition_count() - drains);
         halting.for_each(|&step| builder[step].resets.extend(net.places()));

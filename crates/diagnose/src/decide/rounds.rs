@@ -6,22 +6,20 @@
 //! all the route's runs: what never fires in it never runs. Nothing here can show soundness.
 
 use joinwise_model::Rounds;
-use joinwise_net::{
-    Answer, Budget, Completion, Decision, Fault, Goal, Limit, Marking, Net, Run, replay,
-};
+use joinwise_net::effort::diagnose::STATES_OF_THE_WHOLE_NET;
+use joinwise_net::{Answer, Budget, Completion, Fault, Goal, Limit, Marking, Net, Run, replay};
 
-use crate::Strategy;
+use super::{Decided, Question};
 use crate::walk::Walk;
 
-const STATES_OF_THE_WHOLE_NET: u64 = 20_000;
-
-pub(crate) fn decide(
-    net: &Net,
-    goal: &Goal,
-    rounds: &Rounds,
-    strategy: Strategy,
-    budget: &Budget,
-) -> Decision {
+pub(super) fn decide(question: Question) -> Option<Decided> {
+    let Question {
+        model,
+        goal,
+        strategy,
+        budget,
+    } = question;
+    let (net, rounds) = (&model.net, model.rounds.as_ref()?);
     let (once, once_goal) = with_one_round(net, goal, rounds);
     let first = strategy.decide(&once, &once_goal, budget);
     let infinite = Limit::Infinite(net[rounds.repeats[0]].inputs[0].0);
@@ -29,9 +27,9 @@ pub(crate) fn decide(
         Answer::Sound => {
             let whole = strategy.decide(net, goal, &budget.capped(STATES_OF_THE_WHOLE_NET));
             match &whole.answer {
-                Answer::Unsound(Fault::Dead(_)) => return whole,
-                Answer::Unsound(_) if rounds.is_exact => return whole,
-                Answer::Unknown(Limit::Steps(_)) => return whole,
+                Answer::Unsound(Fault::Dead(_)) => return Some(whole.into()),
+                Answer::Unsound(_) if rounds.is_exact => return Some(whole.into()),
+                Answer::Unknown(Limit::Steps(_)) => return Some(whole.into()),
                 _ => Answer::Unknown(budget.check().err().unwrap_or(infinite)),
             }
         }
@@ -39,7 +37,7 @@ pub(crate) fn decide(
             .map_or_else(Answer::Unknown, |run| Answer::Unsound(Fault::Deadlock(run))),
         deadlock_or_limit => deadlock_or_limit,
     };
-    Decision { answer, ..first }
+    Some(joinwise_net::Decision { answer, ..first }.into())
 }
 
 /// Each repeat needs a ticket, of which there is one. The transitions keep their ids.
