@@ -1,9 +1,10 @@
 //! SARIF 2.1.0, for code scanning: one rule for each kind of finding, and witnesses as code flows.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 use joinwise_model::{
-    Finding, FormulaAnswer, Kind, Model, Report, Severity, Site, Span, Witness, wording,
+    Finding, FormulaAnswer, Kind, Mention, Model, Report, Severity, Site, Span, Witness, wording,
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -18,6 +19,8 @@ const SCHEMA: &str =
 /// GitHub shows no more locations than these, of a code flow and of a result.
 const MOST_STEPS: usize = 1_000;
 const MOST_RELATED_LOCATIONS: usize = 100;
+/// GitHub refuses a log with more.
+const MOST_RESULTS: usize = 25_000;
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'.')
@@ -28,7 +31,10 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
 /// models would not fit `--memory` together.
 #[derive(Default)]
 pub struct Log {
-    results: Vec<Box<RawValue>>,
+    /// The worst first: by severity, by place in its report, and by order of arrival. So each
+    /// model's root cause outlasts another's further errors.
+    results: BTreeMap<(Severity, usize, usize), Box<RawValue>>,
+    added: usize,
 }
 
 #[derive(Serialize)]
@@ -45,17 +51,36 @@ struct Run<'a> {
     tool: Value,
     column_kind: &'a str,
     newline_sequences: [&'a str; 3],
-    results: &'a [Box<RawValue>],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invocations: Option<Value>,
+    results: Vec<&'a RawValue>,
 }
 
 impl Log {
     pub fn add(&mut self, report: &Report) {
-        let as_text = |result| to_raw_value(&result).expect("a JSON value can be written");
-        self.results
-            .extend(results(report).into_iter().map(as_text));
+        for (place, (severity, result)) in results(report).into_iter().enumerate() {
+            let text = to_raw_value(&result).expect("a JSON value can be written");
+            self.results.insert((severity, place, self.added), text);
+            self.added += 1;
+            if self.results.len() > MOST_RESULTS {
+                self.results.pop_last();
+            }
+        }
+    }
+
+    /// Says how many results the log leaves out, if it does.
+    pub fn omission(&self) -> Option<String> {
+        let [kept, all] = [self.results.len(), self.added].map(|it| wording::grouped(it as u64));
+        (kept != all).then(|| {
+            format!(
+                "the log holds the worst {kept} of {all} results, since code scanning refuses more; --format json lists them all"
+            )
+        })
     }
 
     pub fn text(&self) -> String {
+        let mut results = Vec::from_iter(&self.results);
+        results.sort_by_key(|((.., arrival), _)| arrival);
         let run = Run {
             tool: json!({"driver": {
                 "name": "joinwise",
@@ -64,7 +89,11 @@ impl Log {
             }}),
             column_kind: "unicodeCodePoints",
             newline_sequences: ["\r\n", "\n", "\r"],
-            results: &self.results,
+            invocations: self.omission().map(|omission| {
+                let notice = json!({"level": "warning", "message": message(&sentence(&omission))});
+                json!([{"executionSuccessful": true, "toolExecutionNotifications": [notice]}])
+            }),
+            results: results.into_iter().map(|(_, text)| &**text).collect(),
         };
         let document = Document {
             schema: SCHEMA,
@@ -86,7 +115,7 @@ fn rule(kind: Kind) -> Value {
     })
 }
 
-fn results(report: &Report) -> Vec<Value> {
+fn results(report: &Report) -> Vec<(Severity, Value)> {
     let formulas: Vec<Finding> = report.formulas.iter().filter_map(formula_finding).collect();
     let repairs = report.explanation.iter().flat_map(|it| &it.repairs);
     let mut repair = repairs
@@ -95,7 +124,7 @@ fn results(report: &Report) -> Vec<Value> {
     let findings = formulas.iter().chain(&report.findings);
     // The first finding is the root cause, so the repair goes with it.
     findings
-        .map(|finding| result(report, finding, repair.take()))
+        .map(|finding| (finding.severity, result(report, finding, repair.take())))
         .collect()
 }
 
@@ -126,25 +155,26 @@ fn result(report: &Report, finding: &Finding, repair: Option<String>) -> Value {
         .chain(&finding.details)
         .chain(&finding.help)
         .chain(&repair);
-    let sentences: Vec<String> = sentences
-        .map(|it| format!("{}.", capitalized(it.trim_end_matches('.'))))
-        .collect();
+    let sentences: Vec<String> = sentences.map(|it| sentence(it)).collect();
+    let related = (1..=MOST_RELATED_LOCATIONS).zip(finding.mentions.iter().skip(1));
+    let links = related
+        .clone()
+        .map(|(id, mention)| link(report, id, mention));
+    let text = with_links(&sentences.join("\n"), links.collect());
     let first_site = finding.mentions.first().map(|mention| mention.site);
     let mut result = json!({
         "ruleId": finding.kind.name(),
         "ruleIndex": Kind::ALL.iter().position(|&kind| kind == finding.kind),
         "level": finding.severity.name(),
-        "message": message(&sentences.join("\n")),
+        "message": text,
         "locations": [location(report, first_site, "")],
         "properties": {"verdict": report.verdict.name()},
     });
-    let related = (1..=MOST_RELATED_LOCATIONS)
-        .zip(finding.mentions.iter().skip(1))
-        .map(|(id, mention)| {
-            let mut related = location(report, Some(mention.site), &mention.note);
-            related["id"] = id.into();
-            related
-        });
+    let related = related.map(|(id, mention)| {
+        let mut related = location(report, Some(mention.site), &mention.note);
+        related["id"] = id.into();
+        related
+    });
     if finding.mentions.len() > 1 {
         result["relatedLocations"] = related.collect();
     }
@@ -156,6 +186,24 @@ fn result(report: &Report, finding: &Finding, repair: Option<String>) -> Value {
         result["codeFlows"] = json!([{"threadFlows": [{"locations": steps}]}]);
     }
     result
+}
+
+fn sentence(words: &str) -> String {
+    format!("{}.", capitalized(words.trim_end_matches('.')))
+}
+
+/// GitHub shows a related location only where the message links to it.
+fn link(report: &Report, id: usize, mention: &Mention) -> String {
+    let name = match (mention.site, &report.model) {
+        (Site::Element(element), Some(model)) => model.describe(element),
+        _ => (report.position_of(mention.site))
+            .map_or("this".to_owned(), |at| format!("line {}", at.line)),
+    };
+    let note = match mention.note.as_str() {
+        "" => String::new(),
+        note => format!(" ({})", literal(note)),
+    };
+    format!("[{}]({id}){note}", literal(&name))
 }
 
 /// Of a long run, the steps nearest the fault.
@@ -187,8 +235,9 @@ fn steps(report: &Report, model: &Model, witness: &Witness) -> Vec<Value> {
 /// Code scanning drops a result without a line, so a finding on the whole file is on its first.
 fn location(report: &Report, site: Option<Site>, note: &str) -> Value {
     let region = site.and_then(|site| region(report, report.span_of(site)?));
+    let file = (report.source.as_ref()).map_or(&report.file, |source| &source.name);
     let mut location = json!({"physicalLocation": {
-        "artifactLocation": {"uri": uri(Path::new(&report.file))},
+        "artifactLocation": {"uri": uri(Path::new(file))},
         "region": region.unwrap_or_else(|| json!({"startLine": 1})),
     }});
     if let (Some(Site::Element(id)), Some(model)) = (site, &report.model) {
@@ -216,16 +265,29 @@ fn region(report: &Report, span: Span) -> Option<Value> {
     }))
 }
 
-/// In SARIF, braces make a placeholder and `[text](target)` makes a link.
 fn message(text: &str) -> Value {
-    let mut text = plain(text).replace('{', "{{").replace('}', "}}");
-    if text.contains("](") {
-        text = text
-            .replace('\\', "\\\\")
-            .replace('[', "\\[")
-            .replace(']', "\\]");
-    }
+    with_links(text, Vec::new())
+}
+
+/// In SARIF, `[text](target)` makes a link. Brackets that can be no part of one stay as they are.
+fn with_links(text: &str, links: Vec<String>) -> Value {
+    let text = match &links[..] {
+        [] if text.contains("](") => literal(text),
+        [] => without_placeholders(text),
+        _ => format!("{}\nSee {}.", literal(text), links.join(", ")),
+    };
     json!({"text": text})
+}
+
+fn literal(text: &str) -> String {
+    without_placeholders(text)
+        .replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]")
+}
+
+fn without_placeholders(text: &str) -> String {
+    plain(text).replace('{', "{{").replace('}', "}}")
 }
 
 /// A relative path stays relative, which is how code scanning finds the file in a repository.

@@ -7,36 +7,29 @@ use joinwise_model::{Report, Severity, Site, Verdict, wording};
 
 use super::{BOLD, printable, title, verdict_style};
 
+/// The first error, or else the first warning, and how many warnings there are besides.
 pub fn summary_line(report: &Report) -> String {
     let style = verdict_style(report.verdict);
     let verdict = format!("{style}{:7}{style:#}", report.verdict.name());
-    let Some(error) = report
-        .findings
-        .iter()
-        .find(|finding| finding.severity == Severity::Error)
-    else {
-        let warnings = report
-            .findings
-            .iter()
-            .filter(|finding| finding.severity == Severity::Warning);
-        return match warnings.count() as u64 {
-            0 => format!("{verdict} {}\n", title(report)),
-            warnings => format!(
-                "{verdict} {}: {}\n",
-                title(report),
-                wording::count(warnings, "warning")
-            ),
-        };
+    let with = |severity| (report.findings.iter()).filter(move |it| it.severity == severity);
+    let warnings = with(Severity::Warning).count() as u64;
+    let (shown, label, besides, noun) = match with(Severity::Error).next() {
+        Some(error) => (error, "", warnings, "warning"),
+        None => match with(Severity::Warning).next() {
+            Some(warning) => (warning, "warning: ", warnings - 1, "more warning"),
+            None => return format!("{verdict} {}\n", title(report)),
+        },
     };
-    let position = error
-        .mentions
-        .first()
-        .and_then(|mention| position(report, mention.site));
-    let file = printable(&report.file);
+    let position = (shown.mentions.first()).and_then(|mention| position(report, mention.site));
+    let besides = match besides {
+        0 => String::new(),
+        count => format!(" (and {})", wording::count(count, noun)),
+    };
     format!(
-        "{verdict} {file}{}: {}\n",
+        "{verdict} {}{}: {label}{}{besides}\n",
+        printable(&report.file),
         position.unwrap_or_default(),
-        printable(&error.message)
+        printable(&shown.message)
     )
 }
 
@@ -87,5 +80,28 @@ impl fmt::Display for Totals {
             wording::count(self.models(), "model"),
             parts.join(", ")
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use joinwise_model::{Finding, Kind};
+
+    use super::*;
+
+    fn line(findings: &[Finding]) -> String {
+        summary_line(&Report {
+            findings: findings.to_vec(),
+            ..Report::new("a.bpmn", Verdict::Sound)
+        })
+    }
+
+    #[test]
+    fn a_line_shows_the_first_warning_and_counts_the_others() {
+        let warning = || Finding::warning(Kind::IgnoredFlow, "a flow is odd");
+        let error = Finding::error(Kind::Deadlock, "it sticks");
+        assert!(line(&[warning()]).ends_with(" a.bpmn: warning: a flow is odd\n"));
+        assert!(line(&[warning(), warning()]).ends_with("odd (and 1 more warning)\n"));
+        assert!(line(&[error, warning()]).ends_with(": it sticks (and 1 warning)\n"));
     }
 }

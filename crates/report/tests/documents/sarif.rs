@@ -96,3 +96,31 @@ fn a_formula_is_a_result_unless_it_holds() {
         .collect();
     assert_eq!(rules, ["formula", "limit"]);
 }
+
+#[test]
+fn the_message_links_to_each_related_location() {
+    let result = &run(deadlock("model.json", "[a](2)"))["results"][0];
+    let text = result["message"]["text"].as_str().unwrap();
+    assert_eq!(result["relatedLocations"][0]["id"], 1);
+    assert!(
+        text.ends_with(r"See [the task '\[a\](2)'](1) (has run)."),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_log_past_what_code_scanning_takes_keeps_the_worst_results_and_says_so() {
+    let with = |findings| Report {
+        findings,
+        ..Report::new("a.json", Verdict::Unsound)
+    };
+    let mut log = joinwise_report::sarif::Log::default();
+    log.add(&with(vec![Finding::warning(Kind::Syntax, "odd"); 25_000]));
+    assert_eq!(log.omission(), None);
+    log.add(&with(vec![Finding::error(Kind::Deadlock, "stuck")]));
+    let run = &serde_json::from_str::<Value>(&log.text()).unwrap()["runs"][0];
+    assert_eq!(run["results"].as_array().unwrap().len(), 25_000);
+    assert_eq!(run["results"][24_999]["ruleId"], "deadlock");
+    let notice = &run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"];
+    assert!(notice.as_str().unwrap().contains("worst 25,000 of 25,001"));
+}
