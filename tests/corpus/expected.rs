@@ -1,4 +1,4 @@
-//! Reads a folder's `expected.tsv`.
+//! Reads a folder's table of answers.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -9,12 +9,15 @@ pub struct Row {
 }
 
 pub fn rows(folder: &Path) -> Vec<Row> {
-    let table =
-        std::fs::read_to_string(folder.join("expected.tsv")).expect("expected.tsv is readable");
+    table(folder, "expected.tsv")
+}
+
+pub fn table(folder: &Path, name: &str) -> Vec<Row> {
+    let table = std::fs::read_to_string(folder.join(name)).expect("the table is readable");
     let mut lines = table
         .lines()
         .map(|line| line.split('\t').map(str::to_owned));
-    let header = lines.next().expect("expected.tsv has a header");
+    let header = lines.next().expect("the table has a header");
     let rows: Vec<Row> = lines
         .map(|cells| {
             let columns: HashMap<_, _> = header.clone().zip(cells).collect();

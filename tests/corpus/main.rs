@@ -1,5 +1,6 @@
 //! Tests on real models, from the folder that `JOINWISE_CORPUS` names. Without it they are ignored.
 
+mod cases;
 mod drawings;
 mod expected;
 mod exports;
@@ -16,6 +17,7 @@ use libtest_mimic::{Arguments, Trial};
 type Test = (&'static str, fn(&Path));
 
 const SUITES: &[&[Test]] = &[
+    cases::TESTS,
     drawings::TESTS,
     exports::TESTS,
     mcc::TESTS,
