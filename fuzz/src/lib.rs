@@ -25,7 +25,8 @@ macro_rules! target {
 }
 
 fn options() -> ReadOptions {
-    let budget = Budget::unlimited().with_timeout(Duration::from_secs(2));
+    let clock = || std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let budget = Budget::unlimited().with_timeout(Duration::from_secs(2), clock);
     ReadOptions {
         budget: budget.capped(500),
         ..ReadOptions::default()

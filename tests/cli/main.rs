@@ -10,6 +10,7 @@ mod findings;
 mod folders;
 mod input_limits;
 mod limits;
+mod output;
 mod pictures;
 mod query;
 mod reported;

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use joinwise_driver::Input;
 use joinwise_formats::xml::Document;
 use joinwise_model::{LinkStyle, Model, Shape};
 use joinwise_net::Budget;
@@ -44,17 +43,9 @@ fn flaw(model: &Model) -> Option<String> {
 
 fn show_every_node_and_flow(corpus: &Path) {
     let (mut count, mut flaws) = (0, Vec::new());
-    for input in joinwise_driver::discover(corpus) {
-        let Input::Found(path) = input else {
-            panic!("{input:?} cannot be searched");
-        };
-        let bytes = std::fs::read(&path).expect("the file is readable");
-        let name = path.to_string_lossy();
-        let reading = joinwise_formats::read(&name, &bytes, &Default::default());
-        for model in reading.iter().flatten() {
-            count += 1;
-            flaws.extend(flaw(model).map(|flaw| format!("{name}: {flaw}")));
-        }
+    for model in crate::models_in(corpus) {
+        count += 1;
+        flaws.extend(flaw(&model).map(|flaw| format!("{}: {flaw}", model.source.name)));
     }
     assert!(count > 1_000, "only {count} models were read");
     assert!(flaws.is_empty(), "{}", flaws.join("\n"));

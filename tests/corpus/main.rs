@@ -11,6 +11,8 @@ mod verdicts;
 
 use std::path::{Path, PathBuf};
 
+use joinwise_formats::Search;
+use joinwise_model::Model;
 use libtest_mimic::{Arguments, Trial};
 
 /// A test's name, and its body, which is given the corpus folder.
@@ -25,6 +27,20 @@ const SUITES: &[&[Test]] = &[
     uml::TESTS,
     verdicts::TESTS,
 ];
+
+/// Every model under `folder` that can be read.
+fn models_in(folder: &Path) -> impl Iterator<Item = Model> + use<> {
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter();
+    let paths = entries.map(|entry| entry.expect("the folder is readable").into_path());
+    let files = paths.filter(|path| path.is_file() && Search::of(path) != Search::Skips);
+    files.flat_map(|path| {
+        let bytes = std::fs::read(&path).expect("the file is readable");
+        let reading = joinwise_formats::read(&path.to_string_lossy(), &bytes, &Default::default());
+        reading.into_iter().flatten()
+    })
+}
 
 fn main() {
     let corpus = std::env::var_os("JOINWISE_CORPUS").map(PathBuf::from);

@@ -33,28 +33,59 @@ fn reports_tell_what_they_told() {
     assert!(report.to_string().starts_with("unsound: "));
     assert!(report.to_json().starts_with(r#"{"file":"#));
 
-    let Finding { kind, severity, message, elements, trace, .. } = shareable(&report.findings()[0]);
+    let Finding {
+        kind,
+        severity,
+        message,
+        elements,
+        trace,
+        ..
+    } = shareable(&report.findings()[0]);
     let (kind, trace): (&'static str, Option<Vec<String>>) = (kind, trace);
     assert_eq!((kind, shareable(&severity)), ("deadlock", Severity::Error));
     assert!(message.contains("Ship") && trace.is_some_and(|ids| ids.contains(&"stock".into())));
-    let Element { id, label, line, column, .. } = shareable(&elements[0]);
-    assert_eq!((id.as_deref(), label.as_deref()), (Some("ship"), Some("Ship")));
+    let Element {
+        id,
+        label,
+        line,
+        column,
+        ..
+    } = shareable(&elements[0]);
+    assert_eq!(
+        (id.as_deref(), label.as_deref()),
+        (Some("ship"), Some("Ship"))
+    );
     assert_eq!((line, column), (12_usize, 5_usize));
 
     let bytes = std::fs::read(model("order.bpmn")).unwrap();
-    assert_eq!(Checker::default().check_bytes("copy.bpmn", bytes)[0].findings(), report.findings());
+    assert_eq!(
+        Checker::default().check_bytes("copy.bpmn", bytes)[0].findings(),
+        report.findings()
+    );
     let severities = HashSet::from([Severity::Error, Severity::Warning, Severity::Note]);
     assert_eq!(severities.len(), 3);
 }
 
 #[test]
 fn options_do_what_they_did() {
-    let checker = Checker::new().timeout(Duration::from_secs(30)).memory(1 << 30).threads(1);
+    let checker = Checker::new()
+        .timeout(Duration::from_secs(30))
+        .memory(1 << 30)
+        .threads(1);
     let with = |notion: Notion| shareable(&checker).notion(shareable(&notion));
-    assert_eq!(verdict(&with(Notion::Classical), model("extended.pnml")), Verdict::Invalid);
-    assert_eq!(verdict(&with(Notion::Extended), model("extended.pnml")), Verdict::Sound);
+    assert_eq!(
+        verdict(&with(Notion::Classical), model("extended.pnml")),
+        Verdict::Invalid
+    );
+    assert_eq!(
+        verdict(&with(Notion::Extended), model("extended.pnml")),
+        Verdict::Sound
+    );
     assert_eq!(verdict(&checker, model("quote.bpmn")), Verdict::Unsound);
-    assert_eq!(verdict(&checker.clone().per_process(true), model("quote.bpmn")), Verdict::Sound);
+    assert_eq!(
+        verdict(&checker.clone().per_process(true), model("quote.bpmn")),
+        Verdict::Sound
+    );
     let hurried = checker.clone().timeout(Duration::ZERO);
     assert_eq!(verdict(&hurried, model("claim.pnml")), Verdict::Unknown);
 

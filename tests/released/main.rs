@@ -14,10 +14,30 @@ use serde_json::Value;
 /// Their values are facts about the model. Every other field keeps only its type: wording, the
 /// method and the choice among a model's faults may improve.
 const FACTS: &[&str] = &[
-    "file", "model", "verdict", "notion", "name", "formula", "holds", "vacuous", "edges",
-    "max_tokens_place", "deadlock", "live", "quasi_live", "reversible", "option_to_complete",
-    "proper_completion", "no_dead_transitions", "free_choice", "well_structured", "s_coverable",
-    "strongly_correct", "weakly_correct", "well_behaved", "nesting",
+    "file",
+    "model",
+    "verdict",
+    "notion",
+    "name",
+    "formula",
+    "holds",
+    "vacuous",
+    "edges",
+    "max_tokens_place",
+    "deadlock",
+    "live",
+    "quasi_live",
+    "reversible",
+    "option_to_complete",
+    "proper_completion",
+    "no_dead_transitions",
+    "free_choice",
+    "well_structured",
+    "s_coverable",
+    "strongly_correct",
+    "weakly_correct",
+    "well_behaved",
+    "nesting",
 ];
 
 fn release() -> PathBuf {
@@ -73,7 +93,10 @@ fn runs_keep_their_exit_codes_and_their_json() {
         for (old, new) in old_reports.iter().zip(&reports) {
             assert!(is_kept(old, new), "{arguments}\nwas {old}\nnow {new}");
             if old["verdict"] != "sound" && old.get("holds").is_none() {
-                assert_eq!(old["findings"][0]["kind"], new["findings"][0]["kind"], "{arguments}");
+                assert_eq!(
+                    old["findings"][0]["kind"], new["findings"][0]["kind"],
+                    "{arguments}"
+                );
             }
             if old.get("edges").is_some() {
                 assert_eq!(old["states"], new["states"], "{arguments}");

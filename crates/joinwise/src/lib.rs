@@ -10,16 +10,51 @@
 //! }
 //! ```
 //!
-//! [`check`] uses the default limits, and a [`Checker`] sets others. Input that cannot be read is no
-//! error, but a [`Report`] whose verdict is [`Verdict::Invalid`].
+//! | type | job |
+//! | --- | --- |
+//! | [`Input`] | Files, folders, bytes, or a [`Net`] that is built in code. |
+//! | [`Checker`] | The options, and a call for each command: check, explain, query, explore, convert. |
+//! | [`Report`] | What was found in one model. Input that cannot be read is no error, but a report whose verdict is [`Verdict::Invalid`]. |
+//! | [`Document`] | Many reports as text, JSON, SARIF or a page. |
+//! | [`Control`] | Cancels a call from another thread, and tells how far it is. |
+//!
+//! # Features
+//!
+//! - `host`: spreads work over threads of its own, and asks the system how much memory there is.
+//! - `cli`, the default: `host`, and the `joinwise` command.
+//!
+//! With neither, a call runs on its caller's thread, and the crate builds for
+//! `wasm32-unknown-unknown`. There it has no time limit until it is given a [`Checker::clock`].
 
 #![warn(missing_docs)]
 
 mod checker;
+#[cfg(feature = "cli")]
+mod cli;
+mod control;
+mod convert;
+mod document;
+mod error;
+mod input;
+mod net;
+mod options;
 mod report;
+mod run;
+mod task;
 
-pub use checker::{Checker, Notion};
-pub use report::{Element, Finding, Report, Severity, Verdict};
+#[cfg(feature = "cli")]
+pub use cli::command_line;
+pub use control::Control;
+pub use convert::{Conversion, Export};
+pub use document::{Document, Format};
+pub use error::Error;
+pub use input::Input;
+pub use net::Net;
+pub use options::{Checker, Notion};
+pub use report::{
+    Answer, Assumption, Census, Count, Edit, Element, Finding, Repair, Report, Severity, Verdict,
+};
+pub use task::{Formulas, Task};
 
 /// Checks a file, or every model in a folder, as `joinwise check` does.
 ///

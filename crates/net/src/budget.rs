@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Why an analysis stopped short of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,11 +34,14 @@ pub struct Progress {
 
 /// Limits for one model. Every loop that can run long calls [`Budget::check`].
 ///
-/// Threads are not part of it: a search uses the rayon pool that it runs in.
+/// It is all that an analysis sees of the outside: whoever sets a limit brings the meter for it.
+/// Threads are those of the rayon pool that the analysis runs in.
 #[derive(Clone, Debug)]
 pub struct Budget {
-    started: Instant,
+    clock: fn() -> Duration,
+    started: Duration,
     timeout: Option<Duration>,
+    resident: fn() -> usize,
     memory_ceiling: Option<usize>,
     max_states: u64,
     progress: Arc<Progress>,
@@ -51,8 +54,10 @@ const MEMORY_SAMPLE_MICROS: u64 = 2_000;
 impl Budget {
     pub fn unlimited() -> Self {
         Self {
-            started: Instant::now(),
+            clock: || Duration::ZERO,
+            started: Duration::ZERO,
             timeout: None,
+            resident: || 0,
             memory_ceiling: None,
             max_states: u64::MAX,
             progress: Arc::default(),
@@ -60,15 +65,16 @@ impl Budget {
         }
     }
 
-    /// Counts from the moment the budget was made.
-    pub fn with_timeout(mut self, timeout: Duration) -> Self {
+    /// Counts from now. `clock` tells the time since any fixed moment.
+    pub fn with_timeout(mut self, timeout: Duration, clock: fn() -> Duration) -> Self {
+        (self.clock, self.started) = (clock, clock());
         self.timeout = Some(timeout);
         self
     }
 
     /// Bounds the resident size of the whole process, so that parallel checks share one limit.
-    pub fn with_memory_ceiling(mut self, bytes: usize) -> Self {
-        self.memory_ceiling = Some(bytes);
+    pub fn with_memory_ceiling(mut self, bytes: usize, resident: fn() -> usize) -> Self {
+        (self.memory_ceiling, self.resident) = (Some(bytes), resident);
         self
     }
 
@@ -99,7 +105,7 @@ impl Budget {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        (self.clock)().saturating_sub(self.started)
     }
 
     /// Costs about as much as reading the clock; call it at least every few milliseconds.
@@ -108,7 +114,7 @@ impl Budget {
             return Err(Limit::Interrupted);
         }
         let elapsed = self.elapsed();
-        if self.timeout.is_some_and(|timeout| elapsed > timeout) {
+        if self.timeout.is_some_and(|timeout| elapsed >= timeout) {
             return Err(Limit::Time);
         }
         let now = elapsed.as_micros() as u64;
@@ -134,8 +140,7 @@ impl Budget {
         let Some(ceiling) = self.memory_ceiling else {
             return Ok(());
         };
-        let resident = memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem);
-        if resident.saturating_add(bytes) > ceiling {
+        if (self.resident)().saturating_add(bytes) > ceiling {
             return Err(Limit::Memory);
         }
         Ok(())

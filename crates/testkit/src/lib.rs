@@ -12,6 +12,15 @@ pub mod route_interpreter;
 pub mod routes;
 pub mod sketches;
 
+use std::sync::LazyLock;
+use std::time::Instant;
+
+/// The clock for a budget with a timeout.
+pub fn clock() -> std::time::Duration {
+    static FIRST_READING: LazyLock<Instant> = LazyLock::new(Instant::now);
+    FIRST_READING.elapsed()
+}
+
 /// How many cases a property test runs: `usual` times `JOINWISE_EFFORT`, which defaults to 1.
 pub fn cases(usual: u64) -> std::ops::Range<u64> {
     let effort = std::env::var("JOINWISE_EFFORT")

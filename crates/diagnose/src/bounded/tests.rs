@@ -197,7 +197,8 @@ fn counts_never_wrap() {
 #[test]
 fn an_endless_search_meets_the_timeout() {
     let (net, goal) = pump(1, None);
-    let budget = Budget::unlimited().with_timeout(Duration::from_millis(50));
+    let budget =
+        Budget::unlimited().with_timeout(Duration::from_millis(50), joinwise_testkit::clock);
     let decision = decide(&net, &goal, u32::MAX, &budget);
     assert_eq!(decision.answer, Answer::Unknown(Limit::Time));
 }

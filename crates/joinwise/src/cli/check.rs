@@ -1,14 +1,12 @@
 //! `joinwise check`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::Args;
-use joinwise_driver::Analysis;
-use joinwise_model::Verdict;
 
 use super::options::{Deciding, Options};
-use super::reporting::{self, Detail};
+use super::reporting::Reporting;
+use crate::{Task, Verdict};
 
 #[derive(Args)]
 pub struct Check {
@@ -26,16 +24,9 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let strategy = self.deciding.strategy();
-        let analysis: Analysis = Arc::new(move |model, options| {
-            joinwise_diagnose::check(&Arc::new(model), strategy, options)
-        });
-        let is_summary = !self.verbose && self.paths.iter().any(|path| path.is_dir());
-        let detail = if is_summary {
-            Detail::OneLine
-        } else {
-            Detail::Whole
-        };
-        reporting::report(&self.paths, &self.options, detail, &analysis)
+        let checker = self.deciding.apply(self.options.checker()?);
+        let mut reporting = Reporting::new(checker, &self.paths, &self.options);
+        reporting.is_summary = !self.verbose && self.paths.iter().any(|path| path.is_dir());
+        reporting.run(&Task::Check, |_| {})
     }
 }

@@ -1,28 +1,21 @@
 //! `joinwise convert`.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, bail, ensure};
-use clap::{Args, ValueEnum};
-use joinwise_driver::Analysis;
-use joinwise_formats::Language;
-use joinwise_formats::export::{Export, WriteOptions};
-use joinwise_model::{Model, Report, Verdict, wording};
-use joinwise_net::Budget;
-use joinwise_query::{Query, smv};
-use joinwise_report::{json, svg, text};
+use anyhow::{anyhow, ensure};
+use clap::Args;
 
-use super::options::{Format, Options};
+use super::options::{FormatName, Options, one_of};
 use super::{output, query, reporting};
+use crate::{Conversion, Document, Error, Format, Report, Verdict};
 
 #[derive(Args)]
 pub struct Convert {
     /// A model, or - for standard input
     file: PathBuf,
     /// The format to write [default: by the ending of --output]
-    #[arg(long, value_enum, ignore_case = true, value_name = "FORMAT")]
-    to: Option<Target>,
+    #[arg(long, value_parser = one_of(Conversion::formats()), ignore_case = true, value_name = "FORMAT")]
+    to: Option<String>,
     /// Draw the translated net instead of the model (svg)
     #[arg(long)]
     net: bool,
@@ -36,20 +29,6 @@ pub struct Convert {
     options: Options,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Target {
-    Pnml,
-    Tpn,
-    Lola,
-    #[value(alias = "gv")]
-    Dot,
-    Svg,
-    /// The 0/1 program of a loop-free model, in the CPLEX LP format
-    Lp,
-    /// A bounded net and its formulas, for NuSMV
-    Smv,
-}
-
 impl Convert {
     pub fn run(self) -> anyhow::Result<Verdict> {
         ensure!(
@@ -57,152 +36,59 @@ impl Convert {
             "{} is a folder, and `convert` takes one file",
             self.file.display()
         );
-        let (target, draws_net, wanted) = (self.target()?, self.net, self.model.clone());
-        ensure!(
-            target == Target::Smv || self.formulas.is_empty(),
-            "--file goes with --to smv"
-        );
-        let queries = match query::read_files(&self.formulas)? {
-            Ok(queries) => queries,
-            Err(error) => {
-                return self.report_failure(&error.into_report(&self.file.to_string_lossy()));
-            }
+        let (conversion, file) = (self.conversion()?, self.options.output.as_deref());
+        output::check_writable(file)?;
+        let (checker, input) = (self.options.checker()?, reporting::input_at(&self.file));
+        let converted = reporting::watched(&checker, &self.options, |checker, _| {
+            checker.convert(input.clone(), &conversion)
+        });
+        let export = match converted {
+            Err(Error::Unusable(report)) => return self.report_failure(&report),
+            converted => converted?,
         };
-        let converted = Arc::new(OnceLock::new());
-        let slot = Arc::clone(&converted);
-        let analysis: Analysis = Arc::new(move |model, read| {
-            if wanted.as_ref().is_none_or(|name| *name == model.name) {
-                slot.get_or_init(|| write(&model, target, draws_net, &queries, &read.budget));
-            }
-            Report::on(&Arc::new(model), Verdict::Sound)
-        });
-        let mut reports = Vec::new();
-        reporting::analyse(
-            std::slice::from_ref(&self.file),
-            &self.options,
-            &analysis,
-            |report| {
-                reports.push(report);
-                Ok(())
-            },
-        )?;
-        let names: Vec<_> = reports
-            .iter()
-            .filter_map(|report| Some(wording::quote(&report.model.as_ref()?.name)))
-            .collect();
-        let mut failures = reports
-            .iter()
-            .filter(|report| report.verdict != Verdict::Sound);
-        let is_first_faulty = reports
-            .first()
-            .is_some_and(|first| first.verdict != Verdict::Sound);
-        let converted = converted
-            .get()
-            .filter(|_| self.model.is_some() || !is_first_faulty);
-        match (converted, failures.next()) {
-            (Some(Ok(export)), _) => self.deliver(export, names),
-            (Some(Err(Failure::Refused(error))), _) => bail!("{error:#}"),
-            (Some(Err(Failure::Reported(report))), _) => self.report_failure(report),
-            (None, Some(failure)) => self.report_failure(failure),
-            (None, None) => bail!(
-                "the file has no model of that name, only {}",
-                names.join(", ")
-            ),
+        if !export.can_replace_source {
+            output::check_is_no_model(file, &checker, &input)?;
         }
-    }
-
-    fn target(&self) -> anyhow::Result<Target> {
-        let by_ending =
-            || Target::from_str(self.options.output.as_ref()?.extension()?.to_str()?, true).ok();
-        self.to.or_else(by_ending).with_context(|| {
-            let values = Target::value_variants()
-                .iter()
-                .filter_map(ValueEnum::to_possible_value);
-            let names: Vec<_> = values.map(|value| value.get_name().to_owned()).collect();
-            format!(
-                "name the format to write, with --to or as the ending of --output: {}",
-                names.join(", ")
-            )
-        })
-    }
-
-    fn deliver(&self, export: &Export, names: Vec<String>) -> anyhow::Result<Verdict> {
-        output::write(self.options.output.as_deref(), export.text.as_bytes())?;
-        let others = (names.len() > 1 && self.model.is_none()).then(|| {
-            format!(
-                "the file has the models {}; the first was written, and --model picks another",
-                names.join(", ")
-            )
-        });
-        for note in export
-            .notes
-            .iter()
-            .chain(&others)
-            .filter(|_| !self.options.quiet)
-        {
-            output::note(note)?;
+        output::write(file, export.text.as_bytes())?;
+        for note in export.notes.iter().filter(|_| !self.options.quiet) {
+            output::tell("note", note)?;
         }
         Ok(Verdict::Sound)
     }
 
+    fn conversion(&self) -> anyhow::Result<Conversion> {
+        let by_ending = || self.options.output.as_ref()?.extension()?.to_str();
+        let format = self.to.as_deref().or_else(by_ending).unwrap_or_default();
+        let mut conversion = Conversion::to(format).map_err(|_| {
+            let names: Vec<_> = Conversion::formats().map(|names| names[0]).collect();
+            anyhow!(
+                "name the format to write, with --to or as the ending of --output: {}",
+                names.join(", ")
+            )
+        })?;
+        if let Some(name) = &self.model {
+            conversion = conversion.model(name);
+        }
+        let formulas = query::read_files(&self.formulas, &self.options)?;
+        Ok(conversion.net(self.net).formulas(formulas))
+    }
+
     /// Where standard output is meant for the converted model, the report stays out of it.
     fn report_failure(&self, failure: &Report) -> anyhow::Result<Verdict> {
-        let text = match self.options.format {
-            Format::Json => json::report(failure) + "\n",
-            _ => text::report(failure),
+        let format = match self.options.format {
+            FormatName::Json => Format::Json,
+            _ => Format::Text,
         };
+        let text = Document::new(format).coloured(true).add(failure);
         match self
             .options
             .output
             .as_deref()
-            .filter(|path| !output::is_standard_stream(path))
+            .is_none_or(output::is_standard_output)
         {
-            Some(_) => output::print(anstream::stdout().lock(), text.as_bytes())?,
-            None => output::print(anstream::stderr().lock(), text.as_bytes())?,
+            true => output::print(anstream::stderr().lock(), text.as_bytes())?,
+            false => output::print(anstream::stdout().lock(), text.as_bytes())?,
         }
-        Ok(failure.verdict)
+        Ok(failure.verdict())
     }
-}
-
-enum Failure {
-    Refused(anyhow::Error),
-    Reported(Box<Report>),
-}
-
-impl<E: Into<anyhow::Error>> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Refused(error.into())
-    }
-}
-
-fn write(
-    model: &Model,
-    target: Target,
-    draws_net: bool,
-    queries: &[Query],
-    budget: &Budget,
-) -> Result<Export, Failure> {
-    let plain = |text| Export {
-        text,
-        notes: Vec::new(),
-    };
-    let net = |name| -> anyhow::Result<Export> {
-        let write = Language::named(name).and_then(|language| language.writer);
-        Ok(write.context("no such writer")?(
-            model,
-            &WriteOptions {
-                layout: Some(joinwise_report::net_positions),
-            },
-        )?)
-    };
-    Ok(match target {
-        Target::Pnml => net("pnml")?,
-        Target::Tpn => net("tpn")?,
-        Target::Lola => net("lola")?,
-        Target::Dot => net("dot")?,
-        Target::Smv => smv(model, queries, budget).map_err(Failure::Reported)?,
-        Target::Svg if draws_net => plain(svg::net(model)),
-        Target::Svg => plain(svg::model(model)),
-        Target::Lp => plain(joinwise_diagnose::joins::linear_program(model)?),
-    })
 }

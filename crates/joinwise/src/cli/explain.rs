@@ -1,17 +1,16 @@
 //! `joinwise explain`.
 
+use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::ensure;
 use clap::Args;
-use joinwise_driver::Analysis;
-use joinwise_formats::edit;
-use joinwise_model::{Report, Verdict, wording};
+use joinwise_model::wording;
 
 use super::options::{Deciding, Options};
 use super::output;
-use super::reporting::{self, Detail, Printer};
+use super::reporting::{Destination, Reporting};
+use crate::{Task, Verdict};
 
 #[derive(Args)]
 pub struct Explain {
@@ -21,6 +20,9 @@ pub struct Explain {
     /// Write the model to --output with its first repair applied, or nothing if it has none
     #[arg(long, requires = "output")]
     fix: bool,
+    /// Make --fix apply the Nth repair of the report
+    #[arg(long, value_name = "N", requires = "fix")]
+    repair: Option<NonZero<usize>>,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
@@ -29,42 +31,46 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let strategy = self.deciding.strategy();
-        let analysis: Analysis = Arc::new(move |model, options| {
-            joinwise_repair::explain(&Arc::new(model), strategy, options)
-        });
+        let checker = self.deciding.apply(self.options.checker()?);
+        let reporting = Reporting::new(checker, &self.paths, &self.options);
         match self.fix {
-            true => self.fix(&analysis),
-            false => reporting::report(&self.paths, &self.options, Detail::Whole, &analysis),
+            true => self.fix(reporting),
+            false => reporting.run(&Task::Explain, |_| {}),
         }
     }
 
     /// The report goes to standard output, unless the repaired model does.
-    fn fix(&self, analysis: &Analysis) -> anyhow::Result<Verdict> {
+    fn fix(&self, mut reporting: Reporting) -> anyhow::Result<Verdict> {
         ensure!(
             matches!(&self.paths[..], [path] if !path.is_dir()),
             "--fix writes one file, so it takes one file"
         );
         let file = self.options.output.as_deref();
-        let is_printed = !file.is_some_and(output::is_standard_stream);
-        let mut printer = Printer::new(&self.options, None, Detail::Whole);
-        let mut repaired = None;
-        let totals = reporting::analyse(&self.paths, &self.options, analysis, |report| {
-            repaired = repaired.take().or_else(|| first_repair(&report));
-            if is_printed {
-                printer.add(report)
-            } else {
-                Ok(())
+        output::check_writable(file)?;
+        reporting.destination = match file.is_some_and(output::is_standard_output) {
+            true => Destination::Nowhere,
+            false => Destination::StandardOutput,
+        };
+        let mut repairable = None;
+        let verdict = reporting.run(&Task::Explain, |report| {
+            if repairable.is_none() && !report.repairs().is_empty() {
+                repairable = Some(report.clone());
             }
         })?;
-        let verdict = match is_printed {
-            true => printer.finish(&totals)?,
-            false => totals.verdict().unwrap_or(Verdict::Invalid),
-        };
-        let note = match repaired {
-            Some((name, bytes)) => {
-                output::write(file, &bytes)?;
-                format!("the first repair of {name} was written")
+        let note = match repairable {
+            Some(report) => {
+                let name = wording::quote(report.model().unwrap_or_default());
+                let (repairs, number) = (report.repairs(), self.repair.map_or(1, NonZero::get));
+                ensure!(
+                    number <= repairs.len(),
+                    "{name} has {}, so nothing was written",
+                    wording::count(repairs.len() as u64, "repair")
+                );
+                output::write(file, &repairs[number - 1].file)?;
+                match number {
+                    1 => format!("the first repair of {name} was written"),
+                    _ => format!("repair {number} of {name} was written"),
+                }
             }
             None if verdict == Verdict::Sound => {
                 "the model is sound, so nothing was written".into()
@@ -72,18 +78,8 @@ impl Explain {
             None => "there is no repair, so nothing was written".into(),
         };
         if !self.options.quiet {
-            output::note(&note)?;
+            output::tell("note", &note)?;
         }
         Ok(verdict)
     }
-}
-
-/// The model's name, and its file with the repair made.
-fn first_repair(report: &Report) -> Option<(String, Vec<u8>)> {
-    let (model, explanation) = (report.model.as_ref()?, report.explanation.as_ref()?);
-    let text = &explanation.repairs.first()?.repaired_text;
-    Some((
-        wording::quote(&model.name),
-        edit::encode(&model.source, text),
-    ))
 }

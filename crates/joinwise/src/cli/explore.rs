@@ -1,15 +1,13 @@
 //! `joinwise explore`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::ensure;
 use clap::Args;
-use joinwise_driver::Analysis;
-use joinwise_model::Verdict;
 
-use super::options::{Format, Options};
-use super::reporting::{self, Detail};
+use super::options::{FormatName, Options};
+use super::reporting::Reporting;
+use crate::{Task, Verdict};
 
 #[derive(Args)]
 pub struct Explore {
@@ -28,13 +26,13 @@ pub struct Explore {
 impl Explore {
     pub fn run(self) -> anyhow::Result<Verdict> {
         ensure!(
-            matches!(self.options.format, Format::Text | Format::Json),
+            matches!(self.options.format, FormatName::Text | FormatName::Json),
             "`explore` reports as text or json"
         );
-        let liveness = self.liveness;
-        let analysis: Analysis = Arc::new(move |model, options| {
-            joinwise_diagnose::explore(model, liveness, &options.budget)
-        });
-        reporting::report(&[self.file], &self.options, Detail::Whole, &analysis)
+        let mut checker = self.options.checker()?.liveness(self.liveness);
+        if self.no_reduce {
+            checker = checker.no_reduce();
+        }
+        Reporting::new(checker, &[self.file], &self.options).run(&Task::Explore, |_| {})
     }
 }

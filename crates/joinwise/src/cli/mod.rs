@@ -1,4 +1,4 @@
-//! The commands, one a file.
+//! The commands, one a file. They parse flags, call the library, and write what it gives.
 
 mod check;
 mod convert;
@@ -11,8 +11,38 @@ mod query;
 mod reporting;
 mod shell;
 
+use std::ffi::OsString;
+
 use clap::{Parser, Subcommand};
-use joinwise_model::Verdict;
+
+use crate::Verdict;
+
+/// Runs the `joinwise` command, and gives its exit code. The first argument is the program's name.
+/// It takes over the process: its standard streams, Ctrl-C and its allocator's settings.
+///
+/// ```
+/// assert_eq!(joinwise::command_line(["joinwise", "check", "--quiet", "examples/order.bpmn"]), 1);
+/// ```
+pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    // With standard error closed there is nobody left to tell, so those failures are dropped.
+    let command = match CommandLine::try_parse_from(arguments) {
+        Ok(command) => command,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    match command.run() {
+        Ok(Verdict::Sound) => 0,
+        Ok(Verdict::Unsound) => 1,
+        Ok(Verdict::Invalid) => 2,
+        Ok(Verdict::Unknown) => 3,
+        Err(error) => {
+            let _ = output::tell("error", &format!("{error:#}"));
+            2
+        }
+    }
+}
 
 /// Decides whether every case of a workflow can finish cleanly, and shows where and why not.
 ///
@@ -20,10 +50,11 @@ use joinwise_model::Verdict;
 #[derive(Parser)]
 #[command(
     name = "joinwise",
+    bin_name = "joinwise",
     version,
     after_help = "Exit codes: 0 sound, 1 unsound, 2 invalid input or usage, 3 unknown (a limit was reached)"
 )]
-pub struct CommandLine {
+struct CommandLine {
     #[command(subcommand)]
     command: Command,
 }
@@ -48,7 +79,7 @@ enum Command {
 
 impl CommandLine {
     /// The verdict gives the exit code; a command that has none succeeds with `Sound`.
-    pub fn run(self) -> anyhow::Result<Verdict> {
+    fn run(self) -> anyhow::Result<Verdict> {
         match self.command {
             Command::Check(command) => command.run(),
             Command::Explain(command) => command.run(),

@@ -2,21 +2,19 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Args, ValueEnum};
-use joinwise_diagnose::Strategy;
-use joinwise_driver::{Settings, memory};
-use joinwise_formats::{LANGUAGES, Language, ReadOptions};
-use joinwise_model::Notion;
+
+use crate::run::memory;
+use crate::{Checker, Notion};
 
 #[derive(Args)]
 pub struct Options {
     /// The form of the report
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text, help_heading = "Output")]
-    pub format: Format,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = FormatName::Text, help_heading = "Output")]
+    pub format: FormatName,
     /// Write to FILE, replacing it in one step, instead of standard output
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub output: Option<PathBuf>,
@@ -27,7 +25,7 @@ pub struct Options {
     /// The input's format, where its content and ending do not tell
     #[arg(
         long,
-        value_parser = input_formats(),
+        value_parser = one_of(Checker::languages()),
         ignore_case = true,
         value_name = "FORMAT",
         help_heading = "Input"
@@ -70,18 +68,12 @@ pub struct Deciding {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum FormatName {
     Text,
     Json,
     Sarif,
     Html,
     Svg,
-}
-
-fn input_formats() -> PossibleValuesParser {
-    let read = LANGUAGES.iter().filter(|language| language.is_read());
-    read.map(|language| PossibleValue::new(language.names[0]).aliases(&language.names[1..]))
-        .into()
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -91,37 +83,43 @@ enum NetNotion {
 }
 
 impl Options {
-    pub fn settings(&self) -> Settings {
-        let notion = self.notion.map(|notion| match notion {
-            NetNotion::Classical => Notion::Classical,
-            NetNotion::Extended => Notion::Extended,
-        });
-        let settings = Settings {
-            read: ReadOptions {
-                language: self.from.as_deref().and_then(Language::named),
-                notion,
-                strict: self.strict,
-                per_process: self.per_process,
-                ..ReadOptions::default()
-            },
-            timeout: self.timeout,
-            memory_ceiling: self.memory.unwrap_or_else(memory::default_limit),
-            threads: self.threads.map(|threads| threads.get().into()),
-            progress: Arc::default(),
-        };
-        memory::return_freed_memory(&settings);
-        settings
+    pub fn checker(&self) -> anyhow::Result<Checker> {
+        let threads = self.threads.map(|threads| threads.get().into());
+        let ceiling = self.memory.unwrap_or_else(memory::default_limit);
+        memory::return_freed_memory(ceiling, threads);
+        let mut checker = Checker::new()
+            .strict(self.strict)
+            .per_process(self.per_process)
+            .timeout(self.timeout)
+            .process_memory(ceiling)
+            .threads(threads.unwrap_or(0));
+        if let Some(name) = &self.from {
+            checker = checker.language(name)?;
+        }
+        if let Some(notion) = self.notion {
+            checker = checker.notion(match notion {
+                NetNotion::Classical => Notion::Classical,
+                NetNotion::Extended => Notion::Extended,
+            });
+        }
+        Ok(checker)
     }
 }
 
 impl Deciding {
-    pub fn strategy(&self) -> Strategy {
+    pub fn apply(&self, checker: Checker) -> Checker {
         match self.bounded {
-            Some(steps) => Strategy::Bounded(steps),
-            None if self.no_reduce => Strategy::FullSearch,
-            None => Strategy::Ladder,
+            Some(steps) => checker.bounded(steps),
+            None if self.no_reduce => checker.no_reduce(),
+            None => checker,
         }
     }
+}
+
+/// Each value has its own name, and then any others.
+pub fn one_of(values: impl Iterator<Item = &'static [&'static str]>) -> PossibleValuesParser {
+    let value = |names: &'static [&'static str]| PossibleValue::new(names[0]).aliases(&names[1..]);
+    values.map(value).into()
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

@@ -2,17 +2,14 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use joinwise_driver::Analysis;
-use joinwise_model::{Source, Verdict};
-use joinwise_query::{self as query, QueryError};
-use joinwise_report::text::Totals;
 
 use super::options::Options;
-use super::reporting::{self, Detail, Printer};
+use super::output;
+use super::reporting::Reporting;
+use crate::{Formulas, Task, Verdict};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -44,48 +41,22 @@ pub struct Query {
 
 impl Query {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let typed = self.formulas.iter().enumerate().map(|(index, formula)| {
-            query::parse_formula(&Arc::new(Source::new(
-                format!("formula {}", index + 1),
-                formula,
-            )))
-        });
-        let filed = read_files(&self.file)?;
-        let queries = match filed.and_then(|filed| filed.into_iter().map(Ok).chain(typed).collect())
-        {
-            Ok::<Vec<_>, _>(queries) => queries,
-            Err(error) => return self.refuse(error),
-        };
-        let options = query::Options {
-            fair: self.fair,
-            no_reduce: self.no_reduce,
-        };
-        let analysis: Analysis =
-            Arc::new(move |model, read| query::answer(model, &queries, options, &read.budget));
-        reporting::report(&[self.model], &self.options, Detail::Whole, &analysis)
-    }
-
-    fn refuse(&self, error: QueryError) -> anyhow::Result<Verdict> {
-        let output = self.options.output.as_deref();
-        let mut printer = Printer::new(&self.options, output, Detail::Whole);
-        printer.add(error.into_report(&self.model.to_string_lossy()))?;
-        let mut totals = Totals::default();
-        totals.add(Verdict::Invalid);
-        printer.finish(&totals)
+        let filed = read_files(&self.file, &self.options)?;
+        let formulas = self.formulas.iter().fold(filed, Formulas::formula);
+        let mut checker = self.options.checker()?.fair(self.fair);
+        if self.no_reduce {
+            checker = checker.no_reduce();
+        }
+        Reporting::new(checker, &[self.model], &self.options).run(&Task::Query(formulas), |_| {})
     }
 }
 
-/// The formulas in the files, or the first fault in them.
-pub fn read_files(paths: &[PathBuf]) -> anyhow::Result<Result<Vec<query::Query>, QueryError>> {
-    let mut queries = Vec::new();
-    for path in paths {
+pub fn read_files(paths: &[PathBuf], options: &Options) -> anyhow::Result<Formulas> {
+    paths.iter().try_fold(Formulas::new(), |formulas, path| {
+        output::check_is_not(options.output.as_deref(), path, "a file of formulas")?;
         let bytes = read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        match query::parse_file(&path.to_string_lossy(), &bytes) {
-            Ok(parsed) => queries.extend(parsed),
-            Err(error) => return Ok(Err(error)),
-        }
-    }
-    Ok(Ok(queries))
+        Ok(formulas.file(&path.to_string_lossy(), bytes))
+    })
 }
 
 fn read(path: &Path) -> anyhow::Result<Vec<u8>> {

@@ -1,165 +1,129 @@
-//! Runs an analysis on the paths of a command line, and prints the reports in the chosen format.
+//! Runs a task on the paths of a command line, and writes the reports in the chosen format.
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::LazyLock;
 
-use anyhow::{Context, ensure};
-use joinwise_driver::{Analysis, Input};
-use joinwise_model::{Report, Verdict, wording};
-use joinwise_report::text::{self, Totals};
-use joinwise_report::{html, json, sarif, svg};
+use anyhow::Context;
+use joinwise_model::wording;
 
-use super::options::{Format, Options};
+use super::options::{FormatName, Options};
 use super::output;
 use super::progress::ProgressLine;
+use crate::{Checker, Control, Document, Format, Input, Report, Task, Verdict};
 
-/// How much of a text report each model gets.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
-    Whole,
-    OneLine,
+pub enum Destination<'a> {
+    StandardOutput,
+    File(&'a Path),
+    Nowhere,
 }
 
-/// Hands every report to `each`, in path order. Returns their totals, in which a file that an
-/// interruption kept from starting is unknown.
-pub fn analyse(
-    paths: &[PathBuf],
-    options: &Options,
-    analysis: &Analysis,
-    mut each: impl FnMut(Report) -> anyhow::Result<()>,
-) -> anyhow::Result<Totals> {
-    let inputs: Vec<Input> = paths.iter().flat_map(|path| inputs_at(path)).collect();
-    let settings = options.settings();
-    let progress = Arc::clone(&settings.progress);
-    // Without a handler Ctrl-C just ends the run, which is no reason not to start it.
-    let _ = ctrlc::set_handler(move || progress.interrupted.store(true, Relaxed));
-    let line = ProgressLine::start(inputs.len(), &settings.progress, !options.quiet);
-    let (mut totals, mut outcome) = (Totals::default(), Ok(()));
-    let batch = joinwise_driver::run(&inputs, settings, analysis, |reports| {
-        reports.iter().for_each(|report| totals.add(report.verdict));
-        if outcome.is_ok() {
-            outcome = line.file_done(|| reports.into_iter().try_for_each(&mut each));
-        }
-    });
-    drop(line);
-    outcome?;
-    if batch.not_started > 0 {
-        (0..batch.not_started).for_each(|_| totals.add(Verdict::Unknown));
-        output::note(&format!(
-            "interrupted with {} not started",
-            wording::count(batch.not_started as u64, "file")
-        ))?;
-    }
-    let names = || wording::list(paths.iter().map(|path| path.display().to_string()), "or");
-    ensure!(totals.models() > 0, "no model was found in {}", names());
-    Ok(totals)
-}
-
-/// Analyses `paths`, and writes the reports to `--output`.
-pub fn report(
-    paths: &[PathBuf],
-    options: &Options,
-    detail: Detail,
-    analysis: &Analysis,
-) -> anyhow::Result<Verdict> {
-    let mut printer = Printer::new(options, options.output.as_deref(), detail);
-    let totals = analyse(paths, options, analysis, |report| printer.add(report))?;
-    printer.finish(&totals)
-}
-
-fn picture(reports: &[Report]) -> anyhow::Result<String> {
-    let worst = reports.iter().min_by_key(|report| report.verdict);
-    let report = worst.context("no model was found")?;
-    ensure!(
-        reports.iter().all(|other| other.file == report.file),
-        "--format svg draws one file; for several, use --format html"
-    );
-    svg::report(report).with_context(|| {
-        let cause = anstream::adapter::strip_str(&text::summary_line(report)).to_string();
-        format!("there is nothing to draw: {}", wording::one_line(&cause))
-    })
-}
-
-fn inputs_at(path: &Path) -> Vec<Input> {
-    if output::is_standard_stream(path) {
-        vec![Input::Stdin]
-    } else {
-        joinwise_driver::discover(path)
-    }
-}
-
-/// Prints text and JSON as they come, and keeps back what makes one document or goes to a file.
-pub struct Printer<'a> {
+pub struct Reporting<'a> {
+    checker: Checker,
+    paths: &'a [PathBuf],
     options: &'a Options,
-    file: Option<&'a Path>,
-    detail: Detail,
-    is_first: bool,
-    kept_text: String,
-    kept_reports: Vec<Report>,
-    sarif: sarif::Log,
+    pub destination: Destination<'a>,
+    /// Text gives each model one line.
+    pub is_summary: bool,
 }
 
-impl<'a> Printer<'a> {
-    pub fn new(options: &'a Options, file: Option<&'a Path>, detail: Detail) -> Self {
-        let file = file.filter(|path| !output::is_standard_stream(path));
+impl<'a> Reporting<'a> {
+    pub fn new(checker: Checker, paths: &'a [PathBuf], options: &'a Options) -> Self {
+        let file = options.output.as_deref().filter(|it| !output::is_dash(it));
         Self {
+            checker,
+            paths,
             options,
-            file,
-            detail,
-            is_first: true,
-            kept_text: String::new(),
-            kept_reports: Vec::new(),
-            sarif: sarif::Log::default(),
+            destination: file.map_or(Destination::StandardOutput, Destination::File),
+            is_summary: false,
         }
     }
 
-    pub fn add(&mut self, report: Report) -> anyhow::Result<()> {
-        let gap = if std::mem::take(&mut self.is_first) {
-            ""
-        } else {
-            "\n"
-        };
-        match (self.options.format, self.detail) {
-            (Format::Text, Detail::OneLine) => self.put(&text::summary_line(&report)),
-            (Format::Text, Detail::Whole) => self.put(&format!("{gap}{}", text::report(&report))),
-            (Format::Json, _) => self.put(&(json::report(&report) + "\n")),
-            (Format::Sarif, _) => {
-                self.sarif.add(&report);
-                Ok(())
-            }
-            (Format::Html | Format::Svg, _) => {
-                self.kept_reports.push(report);
-                Ok(())
-            }
+    /// `observe` sees each report. The verdict is the one that the exit code tells.
+    pub fn run(self, task: &Task, mut observe: impl FnMut(&Report)) -> anyhow::Result<Verdict> {
+        let input: Input = self.paths.iter().map(|path| input_at(path)).collect();
+        if let Destination::File(file) = self.destination {
+            output::check_is_no_model(Some(file), &self.checker, &input)?;
+            output::check_writable(Some(file))?;
         }
+        let is_printed = matches!(self.destination, Destination::StandardOutput);
+        let mut document = Document::new(self.format()).coloured(is_printed);
+        let (mut kept, mut written) = (String::new(), Ok(()));
+        watched(&self.checker, self.options, |checker, line| {
+            checker.stream(task, input, |report| {
+                observe(&report);
+                let text = document.add(&report);
+                if written.is_ok() {
+                    written = line.suspend(|| self.put(&text, &mut kept));
+                }
+            });
+        });
+        written?;
+        let not_started = (CONTROL.files() - CONTROL.files_done()) as u64;
+        if not_started > 0 {
+            let files = wording::count(not_started, "file");
+            output::tell("note", &format!("interrupted with {files} not started"))?;
+        }
+        let outcome = document.outcome().with_context(|| {
+            let names = self.paths.iter().map(|path| path.display().to_string());
+            format!("no model was found in {}", wording::list(names, "or"))
+        })?;
+        if let Some(note) = document.note().filter(|_| !self.options.quiet) {
+            output::tell("note", &note)?;
+        }
+        self.put(&document.finish()?, &mut kept)?;
+        if let Destination::File(file) = self.destination {
+            output::write(Some(file), kept.as_bytes())?;
+        }
+        Ok(outcome)
     }
 
-    pub fn finish(mut self, totals: &Totals) -> anyhow::Result<Verdict> {
+    fn format(&self) -> Format {
         match self.options.format {
-            Format::Text if totals.models() > 1 || self.detail == Detail::OneLine => {
-                self.put(&format!("\n{totals}\n"))?
-            }
-            Format::Text | Format::Json => {}
-            Format::Sarif => self.put(&self.sarif.text())?,
-            Format::Html => self.put(&html::page(&self.kept_reports))?,
-            Format::Svg => self.put(&picture(&self.kept_reports)?)?,
+            FormatName::Text if self.is_summary => Format::Summary,
+            FormatName::Text => Format::Text,
+            FormatName::Json => Format::Json,
+            FormatName::Sarif => Format::Sarif,
+            FormatName::Html => Format::Html,
+            FormatName::Svg => Format::Svg,
         }
-        if self.file.is_some() {
-            output::write(self.file, self.kept_text.as_bytes())?;
-        }
-        totals.verdict().context("no model was found")
     }
 
-    fn put(&mut self, text: &str) -> anyhow::Result<()> {
-        match (self.options.format, self.file) {
-            (Format::Text, None) if self.options.quiet => {}
-            (Format::Text, None) => output::print(anstream::stdout().lock(), text.as_bytes())?,
-            (Format::Text, Some(_)) => self.kept_text.extend(anstream::adapter::strip_str(text)),
-            (_, None) => output::print(io::stdout().lock(), text.as_bytes())?,
-            (_, Some(_)) => self.kept_text += text,
+    /// What goes to a file is `kept`, to be written in one step.
+    fn put(&self, text: &str, kept: &mut String) -> anyhow::Result<()> {
+        match (&self.destination, self.options.format) {
+            (Destination::File(_), _) => *kept += text,
+            (Destination::Nowhere, _) => {}
+            (_, FormatName::Text) if self.options.quiet => {}
+            (_, FormatName::Text) => output::print(anstream::stdout().lock(), text.as_bytes())?,
+            _ => output::print(io::stdout().lock(), text.as_bytes())?,
         }
         Ok(())
     }
+}
+
+pub fn input_at(path: &Path) -> Input {
+    match output::is_dash(path) {
+        true => Input::stdin(),
+        false => Input::path(path),
+    }
+}
+
+/// Ctrl-C cancels it.
+static CONTROL: LazyLock<Control> = LazyLock::new(|| {
+    let control = Control::new();
+    let handle = control.clone();
+    // Without a handler Ctrl-C just ends the run, which is no reason not to start it.
+    let _ = ctrlc::set_handler(move || handle.cancel());
+    control
+});
+
+/// Runs `work` with a progress line, and a checker that Ctrl-C cancels.
+pub fn watched<T>(
+    checker: &Checker,
+    options: &Options,
+    work: impl FnOnce(&Checker, &ProgressLine) -> T,
+) -> T {
+    let line = ProgressLine::start(&CONTROL, !options.quiet);
+    work(&checker.clone().control(&CONTROL), &line)
 }

@@ -2,9 +2,9 @@
 
 use clap::{Args, CommandFactory};
 use clap_mangen::Man;
-use joinwise_model::Verdict;
 
 use super::{CommandLine, output};
+use crate::Verdict;
 
 #[derive(Args)]
 pub struct Completions {

@@ -135,8 +135,7 @@ fn a_loop_is_declined_by_a_node_on_it() {
 
 #[test]
 fn a_spent_budget_stops_the_diagnosis() {
-    let budget = Budget::unlimited().with_timeout(Duration::ZERO);
-    std::thread::sleep(Duration::from_millis(1));
+    let budget = Budget::unlimited().with_timeout(Duration::ZERO, joinwise_testkit::clock);
     assert_eq!(
         diagnose(&tender(), &budget).unwrap_err(),
         Declined::Limit(Limit::Time)

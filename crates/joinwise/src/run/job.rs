@@ -1,24 +1,23 @@
 //! One file from its bytes to its reports.
 
-use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
 
 use joinwise_diagnose::findings;
 use joinwise_formats::{ReadOptions, Rejection, limits};
 use joinwise_model::{Finding, Kind, Model, Report, Verdict};
-use joinwise_net::{Budget, Limit, Progress};
+use joinwise_net::{Budget, Limit};
 
-use crate::input::{Input, LoadError};
-use crate::memory;
+use super::meters;
+use crate::Control;
+use crate::input::{File, LoadError};
 
 /// What to do with each model. The options are those that it was read with, and hold its budget.
-pub type Analysis = Arc<dyn Fn(Model, &ReadOptions) -> Report + Send + Sync>;
+pub(crate) type Analysis = Arc<dyn Fn(Model, &ReadOptions) -> Report + Send + Sync>;
 
 #[derive(Clone, Debug)]
-pub struct Settings {
+pub(crate) struct Settings {
     /// Its budget is replaced for each model.
     pub read: ReadOptions,
     /// For each model, reading included.
@@ -26,67 +25,72 @@ pub struct Settings {
     /// For the whole process.
     pub memory_ceiling: usize,
     /// `None` is one for each core.
+    #[cfg_attr(not(feature = "host"), expect(dead_code))]
     pub threads: Option<usize>,
-    pub progress: Arc<Progress>,
+    pub clock: fn() -> Duration,
+    pub control: Control,
 }
 
 impl Settings {
-    pub(crate) fn thread_count(&self) -> usize {
-        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
-        self.threads
-            .unwrap_or_else(cores)
-            .min(memory::most_threads())
+    /// Further than an analysis that stops itself would get.
+    pub(crate) fn is_well_past_memory(&self) -> bool {
+        meters::resident() > self.memory_ceiling.saturating_add(self.memory_ceiling / 8)
     }
 
     /// A budget whose clock starts now.
     pub(crate) fn budget(&self) -> Budget {
         Budget::unlimited()
-            .with_timeout(self.timeout)
-            .with_memory_ceiling(self.memory_ceiling)
-            .with_progress(Arc::clone(&self.progress))
+            .with_timeout(self.timeout, self.clock)
+            .with_memory_ceiling(self.memory_ceiling, meters::resident)
+            .with_progress(Arc::clone(&self.control.search))
     }
 }
 
-/// Hands `emit` a report for each model in `input`, as it is done.
-pub(crate) fn run(input: &Input, settings: &Settings, analysis: &Analysis, emit: &dyn Fn(Report)) {
+/// Hands `emit` a report for each model in `file`, as it is done.
+pub(crate) fn run(
+    file: &File,
+    settings: &Settings,
+    analysis: &Analysis,
+    emit: &mut dyn FnMut(Report),
+) {
     // A fault of ours in one file must not cost the verdicts on the others.
     if catch_unwind(AssertUnwindSafe(|| {
-        read_and_analyse(input, settings, analysis, emit)
+        read_and_analyse(file, settings, analysis, emit)
     }))
     .is_err()
     {
         let finding = Finding::error(Kind::Limit, "a fault in joinwise itself prevents a verdict");
-        emit(with_finding(input, Verdict::Unknown, finding));
+        emit(with_finding(file, Verdict::Unknown, finding));
     }
 }
 
 fn read_and_analyse(
-    input: &Input,
+    file: &File,
     settings: &Settings,
     analysis: &Analysis,
-    emit: &dyn Fn(Report),
+    emit: &mut dyn FnMut(Report),
 ) {
     let mut options = ReadOptions {
         budget: settings.budget(),
         ..settings.read.clone()
     };
     // A small file is done before it first asks its budget, and the reports on many may be kept.
-    if memory::is_well_past(settings.memory_ceiling) {
-        return emit(stopped(input, Limit::Memory, &options.budget));
+    if settings.is_well_past_memory() {
+        return emit(stopped(file, Limit::Memory, &options.budget));
     }
-    let reading = match input.load(&options.budget) {
-        Ok(bytes) => joinwise_formats::read(&input.name(), &bytes, &options),
-        Err(LoadError::OverBudget(limit)) => return emit(stopped(input, limit, &options.budget)),
+    let reading = match file.load(&options.budget) {
+        Ok(bytes) => joinwise_formats::read(&file.name(), &bytes, &options),
+        Err(LoadError::OverBudget(limit)) => return emit(stopped(file, limit, &options.budget)),
         Err(LoadError::TooLarge) => {
             return emit(with_finding(
-                input,
+                file,
                 Verdict::Invalid,
                 limits::oversized_file(),
             ));
         }
         Err(LoadError::Unreadable(cause)) => {
             return emit(with_finding(
-                input,
+                file,
                 Verdict::Invalid,
                 Finding::error(Kind::Syntax, cause),
             ));
@@ -95,8 +99,8 @@ fn read_and_analyse(
     for model in reading {
         let report = match model {
             Ok(model) => analysis(model, &options),
-            Err(rejection) if rejection.is_foreign && input.may_be_foreign() => continue,
-            Err(rejection) => rejected(input, rejection, &options.budget),
+            Err(rejection) if rejection.is_foreign && file.may_be_foreign() => continue,
+            Err(rejection) => rejected(file, rejection, &options.budget),
         };
         emit(Report {
             elapsed: options.budget.elapsed(),
@@ -106,7 +110,7 @@ fn read_and_analyse(
     }
 }
 
-fn rejected(input: &Input, rejection: Rejection, budget: &Budget) -> Report {
+fn rejected(file: &File, rejection: Rejection, budget: &Budget) -> Report {
     let finding = *rejection.finding;
     let is_the_cause =
         |limit: &Limit| finding.kind == Kind::Limit && finding.message == limit.to_string();
@@ -114,21 +118,17 @@ fn rejected(input: &Input, rejection: Rejection, budget: &Budget) -> Report {
         .into_iter()
         .find(is_the_cause)
     {
-        Some(limit) => stopped(input, limit, budget),
+        Some(limit) => stopped(file, limit, budget),
         None => Report {
             source: rejection.source,
-            ..with_finding(input, Verdict::Invalid, finding)
+            ..with_finding(file, Verdict::Invalid, finding)
         },
     }
 }
 
 /// For a limit that was reached outside an analysis, or by one that did not report back.
-pub(crate) fn stopped(input: &Input, limit: Limit, budget: &Budget) -> Report {
-    let report = with_finding(
-        input,
-        Verdict::Unknown,
-        findings::limit(None, limit, budget),
-    );
+pub(crate) fn stopped(file: &File, limit: Limit, budget: &Budget) -> Report {
+    let report = with_finding(file, Verdict::Unknown, findings::limit(None, limit, budget));
     Report {
         limit: Some(limit),
         elapsed: budget.elapsed(),
@@ -136,9 +136,9 @@ pub(crate) fn stopped(input: &Input, limit: Limit, budget: &Budget) -> Report {
     }
 }
 
-fn with_finding(input: &Input, verdict: Verdict, finding: Finding) -> Report {
+fn with_finding(file: &File, verdict: Verdict, finding: Finding) -> Report {
     Report {
         findings: vec![finding],
-        ..Report::new(input.name(), verdict)
+        ..Report::new(file.name(), verdict)
     }
 }

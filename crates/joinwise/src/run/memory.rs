@@ -1,14 +1,15 @@
-//! How much memory a run may take and holds, and how many threads fit.
+//! How much memory a run may take, and how many threads fit.
+
+use std::num::NonZero;
+use std::thread;
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-
-use crate::Settings;
 
 /// Where the system does not tell what it has.
 const ASSUMED_AVAILABLE: u64 = 2 << 30;
 
 /// Half of the least that the machine, the control group and the process's own limits leave free.
-pub fn default_limit() -> usize {
+pub(crate) fn default_limit() -> usize {
     let limits = system_limits().into_iter().chain(half_of_ulimit());
     let available = limits
         .filter(|&bytes| bytes > 0)
@@ -17,23 +18,27 @@ pub fn default_limit() -> usize {
     usize::try_from(available / 2).unwrap_or(usize::MAX)
 }
 
-/// Under a `ulimit`, one thread too many leaves the others no addresses for their heaps.
-pub(crate) fn most_threads() -> usize {
+/// One for each core unless `wanted` says. Under a `ulimit`, one thread too many leaves the others no
+/// addresses for their heaps.
+pub(crate) fn thread_count(wanted: Option<usize>) -> usize {
     /// A worker and its watcher: their stacks, and the 64 MiB that glibc reserves for each heap.
     const ADDRESSES_PER_THREAD: u64 = 162 << 20;
     /// Far more than any search can keep busy, and few enough for any system to start.
     const MOST: u64 = 256;
     let fitting = half_of_ulimit().map_or(MOST, |bytes| bytes / ADDRESSES_PER_THREAD);
-    fitting.clamp(1, MOST) as usize
+    let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+    wanted
+        .unwrap_or_else(cores)
+        .min(fitting.clamp(1, MOST) as usize)
 }
 
 /// glibc keeps up to 64 MiB of freed memory for each thread. Under a small ceiling, what one large
 /// file left behind would cost the next files their verdicts. This changes the whole process, so it is
 /// for the command line, before it starts a thread.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
-pub fn return_freed_memory(settings: &Settings) {
-    let kept = settings.memory_ceiling / 8 / settings.thread_count();
+pub(crate) fn return_freed_memory(ceiling: usize, threads: Option<usize>) {
+    let kept = ceiling / 8 / thread_count(threads);
     if kept < 64 << 20 {
         // SAFETY: `mallopt` takes no pointer, holds the allocator's lock, and refuses a bad value.
         unsafe {
@@ -44,18 +49,8 @@ pub fn return_freed_memory(settings: &Settings) {
 }
 
 /// Only glibc needs to be told.
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn return_freed_memory(_: &Settings) {}
-
-/// Further than an analysis that stops itself would get.
-pub(crate) fn is_well_past(ceiling: usize) -> bool {
-    resident() > ceiling.saturating_add(ceiling / 8)
-}
-
-/// What the process holds now.
-pub fn resident() -> usize {
-    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem)
-}
+#[cfg(all(feature = "cli", not(all(target_os = "linux", target_env = "gnu"))))]
+pub(crate) fn return_freed_memory(_: usize, _: Option<usize>) {}
 
 fn system_limits() -> Vec<u64> {
     let (Ok(mut system), Ok(pid)) = (System::new(), sysinfo::get_current_pid()) else {

@@ -4,7 +4,6 @@
 //! stays silent, a call into a library, or freeing gigabytes.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -12,9 +11,8 @@ use joinwise_model::Report;
 use joinwise_net::Limit;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::input::Input;
-use crate::job::{self, Analysis, Settings};
-use crate::memory;
+use super::job::{self, Analysis, Settings};
+use crate::input::File;
 
 /// Readers recurse once for each level of nesting. Only the pages that are touched take memory.
 const STACK_BYTES: usize = 32 << 20;
@@ -43,7 +41,7 @@ impl<'a> Lane<'a> {
         }
     }
 
-    pub fn run(&mut self, input: &Input) -> Vec<Report> {
+    pub fn run(&mut self, file: &File) -> Vec<Report> {
         let build = || {
             ThreadPoolBuilder::new()
                 .num_threads(self.threads)
@@ -52,17 +50,17 @@ impl<'a> Lane<'a> {
                 .ok()
         };
         let Some(pool) = self.pool.take().or_else(build) else {
-            return vec![job::stopped(input, Limit::Memory, &self.settings.budget())];
+            return vec![job::stopped(file, Limit::Memory, &self.settings.budget())];
         };
         let (sender, receiver) = mpsc::channel();
-        let (owned_input, settings, analysis) = (
-            input.clone(),
+        let (owned_file, settings, analysis) = (
+            file.clone(),
             Arc::clone(self.settings),
             Arc::clone(self.analysis),
         );
         // Nobody listens any more if the watch has given up, and then the report is of no use.
         pool.spawn(move || {
-            job::run(&owned_input, &settings, &analysis, &|report| {
+            job::run(&owned_file, &settings, &analysis, &mut |report| {
                 drop(sender.send(report))
             })
         });
@@ -76,7 +74,7 @@ impl<'a> Lane<'a> {
                     return reports;
                 }
                 Err(limit) => {
-                    reports.push(job::stopped(input, limit, &budget));
+                    reports.push(job::stopped(file, limit, &budget));
                     return reports;
                 }
             }
@@ -96,10 +94,10 @@ impl<'a> Lane<'a> {
             if started.elapsed().saturating_sub(GRACE) > self.settings.timeout {
                 return Err(Limit::Time);
             }
-            if self.watches_memory && memory::is_well_past(self.settings.memory_ceiling) {
+            if self.watches_memory && self.settings.is_well_past_memory() {
                 return Err(Limit::Memory);
             }
-            if self.settings.progress.interrupted.load(Relaxed)
+            if self.settings.control.is_cancelled()
                 && interrupted_at.get_or_insert_with(Instant::now).elapsed() > GRACE
             {
                 return Err(Limit::Interrupted);

@@ -8,31 +8,25 @@ use std::thread;
 use joinwise_model::Report;
 use joinwise_net::Limit;
 
-use crate::input::Input;
-use crate::job::{Analysis, Settings};
-use crate::lane::Lane;
+use super::job::{Analysis, Settings};
+use super::lane::Lane;
+use super::memory;
+use crate::input::File;
 
-/// How far a batch got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Batch {
-    /// The files that an interruption kept from starting.
-    pub not_started: usize,
-}
-
-/// Calls `each` with the reports of every input, in the order of `inputs`.
-pub fn run(
-    inputs: &[Input],
+/// Calls `each` with the reports of each file in turn, until the run is cancelled.
+pub(super) fn run(
+    files: &[File],
     settings: Settings,
     analysis: &Analysis,
     mut each: impl FnMut(Vec<Report>),
-) -> Batch {
-    let threads = settings.thread_count();
+) {
+    let threads = memory::thread_count(settings.threads);
     let queue = Queue {
-        inputs,
+        files,
         settings: Arc::new(settings),
         analysis,
         threads,
-        lanes: threads.min(inputs.len()),
+        lanes: threads.min(files.len()),
         next: AtomicUsize::new(0),
         memory: RwLock::new(()),
         delivered: Mutex::new(0),
@@ -59,13 +53,10 @@ pub fn run(
             }
         }
     });
-    Batch {
-        not_started: inputs.len() - delivered,
-    }
 }
 
 struct Queue<'a> {
-    inputs: &'a [Input],
+    files: &'a [File],
     settings: Arc<Settings>,
     analysis: &'a Analysis,
     threads: usize,
@@ -73,7 +64,7 @@ struct Queue<'a> {
     next: AtomicUsize,
     /// Shared by the files that run side by side; held alone by one that needs all the memory.
     memory: RwLock<()>,
-    /// How many inputs have been reported, which frees their models.
+    /// How many files have been reported, which frees their models.
     delivered: Mutex<usize>,
     delivery: Condvar,
 }
@@ -81,10 +72,10 @@ struct Queue<'a> {
 impl Queue<'_> {
     fn work(&self, done: &mpsc::Sender<(usize, Vec<Report>)>) {
         let mut lane = Lane::new(&self.settings, self.analysis, self.threads / self.lanes);
-        lane.watches_memory = self.inputs.len() == 1;
-        while !self.settings.progress.interrupted.load(Relaxed) {
+        lane.watches_memory = self.files.len() == 1;
+        while !self.settings.control.is_cancelled() {
             let index = self.next.fetch_add(1, Relaxed);
-            if index >= self.inputs.len() {
+            if index >= self.files.len() {
                 return;
             }
             if done.send((index, self.reports(index, &mut lane))).is_err() {
@@ -96,14 +87,14 @@ impl Queue<'_> {
     /// A file that runs out of memory beside others is tried again alone, once those before it are
     /// reported, so that its verdict does not depend on its neighbours.
     fn reports(&self, index: usize, lane: &mut Lane) -> Vec<Report> {
-        let input = &self.inputs[index];
+        let file = &self.files[index];
         let shared = self.memory.read().unwrap_or_else(PoisonError::into_inner);
-        let reports = lane.run(input);
+        let reports = lane.run(file);
         drop(shared);
         let is_short_of_memory = reports
             .iter()
             .any(|report| report.limit == Some(Limit::Memory));
-        if !is_short_of_memory || self.lanes == 1 || matches!(input, Input::Stdin) {
+        if !is_short_of_memory || self.lanes == 1 || matches!(file, File::Stdin) {
             return reports;
         }
         drop(reports);
@@ -116,6 +107,6 @@ impl Queue<'_> {
                 .wait_while(delivered, |&mut count| count < index),
         );
         let _alone = self.memory.write().unwrap_or_else(PoisonError::into_inner);
-        Lane::new(&self.settings, self.analysis, self.threads).run(input)
+        Lane::new(&self.settings, self.analysis, self.threads).run(file)
     }
 }

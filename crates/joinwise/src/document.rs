@@ -1,0 +1,135 @@
+//! Many reports as one text.
+
+use anstream::adapter::strip_str;
+use joinwise_model::{self as internal, wording};
+use joinwise_report::text::{self, Totals};
+use joinwise_report::{html, sarif, svg};
+
+use crate::{Error, Report, Verdict};
+
+/// The form of a [`Document`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Each report in full, for a terminal.
+    Text,
+    /// One line a model, and the totals.
+    Summary,
+    /// One object a line.
+    Json,
+    /// One SARIF 2.1.0 log.
+    Sarif,
+    /// One interactive page that works offline.
+    Html,
+    /// The drawing of one file's worst model, with its fault.
+    Svg,
+}
+
+/// Writes reports as the command line does. The document is all that [`Document::add`] and
+/// [`Document::finish`] give, put together, so the formats that allow it can be printed as they come.
+///
+/// ```
+/// use joinwise::{Document, Format, Verdict};
+///
+/// let mut document = Document::new(Format::Summary);
+/// let mut text = String::new();
+/// for report in joinwise::check("xrl/sound") {
+///     text += &document.add(&report);
+/// }
+/// assert_eq!(document.outcome(), Some(Verdict::Sound));
+/// text += &document.finish()?;
+/// assert!(text.ends_with(" sound\n"));
+/// # Ok::<(), joinwise::Error>(())
+/// ```
+#[must_use]
+#[non_exhaustive]
+pub struct Document {
+    format: Format,
+    is_coloured: bool,
+    totals: Totals,
+    sarif: sarif::Log,
+    kept: Vec<internal::Report>,
+}
+
+impl Document {
+    /// One with no report yet.
+    pub fn new(format: Format) -> Self {
+        Self {
+            format,
+            is_coloured: false,
+            totals: Totals::default(),
+            sarif: sarif::Log::default(),
+            kept: Vec::new(),
+        }
+    }
+
+    /// Whether text has ANSI styles.
+    pub fn coloured(self, is_coloured: bool) -> Self {
+        Self {
+            is_coloured,
+            ..self
+        }
+    }
+
+    /// What can be written at once. A file that was cancelled before it started is only counted.
+    #[must_use]
+    pub fn add(&mut self, report: &Report) -> String {
+        let gap = if self.totals.models() > 0 { "\n" } else { "" };
+        let inner = report.inner();
+        self.totals.add(inner.verdict);
+        match self.format {
+            _ if !report.is_started => {}
+            Format::Text => return self.styled(gap.to_owned() + &report.styled_text()),
+            Format::Summary => return self.styled(text::summary_line(inner)),
+            Format::Json => return report.to_json() + "\n",
+            Format::Sarif => self.sarif.add(inner),
+            Format::Html | Format::Svg => self.kept.push(inner.clone()),
+        }
+        String::new()
+    }
+
+    /// The verdict on all the reports together, which the exit code tells. `None` if there is none.
+    pub fn outcome(&self) -> Option<Verdict> {
+        self.totals.verdict().map(Verdict::of)
+    }
+
+    /// What the user should know about the document, such as that it leaves findings out.
+    pub fn note(&self) -> Option<String> {
+        self.sarif.omission()
+    }
+
+    /// The rest of the document. Only a drawing can fail: it needs one file that could be read.
+    pub fn finish(self) -> Result<String, Error> {
+        Ok(match self.format {
+            Format::Text if self.totals.models() <= 1 => String::new(),
+            Format::Text | Format::Summary => self.styled(format!("\n{}\n", self.totals)),
+            Format::Json => String::new(),
+            Format::Sarif => self.sarif.text(),
+            Format::Html => html::page(&self.kept),
+            Format::Svg => drawing(&self.kept)?,
+        })
+    }
+
+    fn styled(&self, text: String) -> String {
+        match self.is_coloured {
+            true => text,
+            false => strip_str(&text).to_string(),
+        }
+    }
+}
+
+fn drawing(reports: &[internal::Report]) -> Result<String, Error> {
+    let worst = reports.iter().min_by_key(|report| report.verdict);
+    let report = worst.ok_or_else(|| Error::refused("no model was found"))?;
+    if reports.iter().any(|other| other.file != report.file) {
+        let reason = "--format svg draws one file; for several, use --format html";
+        return Err(Error::refused(reason));
+    }
+    svg::report(report).ok_or_else(|| {
+        let cause = strip_str(&text::summary_line(report)).to_string();
+        Error::refused(format!(
+            "there is nothing to draw: {}",
+            wording::one_line(&cause)
+        ))
+    })
+}

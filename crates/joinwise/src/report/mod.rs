@@ -1,0 +1,210 @@
+//! What the library tells about a model. The public types are copies, so that the internal can change.
+
+mod answers;
+mod finding;
+mod repair;
+
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, OnceLock};
+
+use joinwise_model as internal;
+use joinwise_report::{html, json, svg, text};
+
+pub use answers::{Answer, Census, Count};
+pub use finding::{Assumption, Element, Finding, Severity};
+pub use repair::{Edit, Repair};
+
+/// The answer on one model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Proved: every case can finish cleanly, and every task can run.
+    Sound,
+    /// A finding shows why.
+    Unsound,
+    /// The input could not be read as a workflow.
+    Invalid,
+    /// A limit was reached, which a finding names.
+    Unknown,
+}
+
+impl Verdict {
+    pub(crate) fn of(verdict: internal::Verdict) -> Self {
+        match verdict {
+            internal::Verdict::Sound => Self::Sound,
+            internal::Verdict::Unsound => Self::Unsound,
+            internal::Verdict::Invalid => Self::Invalid,
+            internal::Verdict::Unknown => Self::Unknown,
+        }
+    }
+}
+
+/// The verdict and the findings on one model. It displays as the text report, without colour.
+///
+/// ```
+/// let report = &joinwise::check("examples/order.bpmn")[0];
+/// let finding = &report.findings()[0];
+/// assert_eq!(finding.kind, "deadlock");
+/// assert!(report.to_string().contains(&finding.message));
+/// assert!(report.to_json().starts_with(r#"{"file":"examples/order.bpmn""#));
+/// assert!(report.to_svg().is_some_and(|drawing| drawing.contains("Ship")));
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Report {
+    /// Nothing in it changes once it is made.
+    shared: Arc<AssertUnwindSafe<Shared>>,
+    /// If not, the call was cancelled before it came to this file.
+    pub(crate) is_started: bool,
+}
+
+struct Shared {
+    inner: internal::Report,
+    /// Made when first asked for, since printing needs none of it.
+    details: OnceLock<Details>,
+    /// The styled text and the JSON, if the model that they are made from is gone.
+    printed: Option<(String, String)>,
+}
+
+#[derive(Clone)]
+struct Details {
+    model: Option<String>,
+    findings: Vec<Finding>,
+    assumptions: Vec<Assumption>,
+    repairs: Vec<Repair>,
+    answers: Vec<Answer>,
+    census: Option<Census>,
+}
+
+impl Report {
+    pub(crate) fn new(inner: internal::Report) -> Self {
+        Self::sharing(Shared {
+            inner,
+            details: OnceLock::new(),
+            printed: None,
+        })
+    }
+
+    fn sharing(shared: Shared) -> Self {
+        Self {
+            shared: Arc::new(AssertUnwindSafe(shared)),
+            is_started: true,
+        }
+    }
+
+    /// All that it tells but the drawing, in a small part of the memory.
+    pub(crate) fn without_model(self) -> Self {
+        let inner = self.inner();
+        let unplaced = |finding: &internal::Finding| {
+            internal::Finding::new(finding.severity, finding.kind, &finding.message)
+        };
+        let shared = Shared {
+            inner: internal::Report {
+                findings: inner.findings.iter().map(unplaced).collect(),
+                ..internal::Report::new(&inner.file, inner.verdict)
+            },
+            details: self.details().clone().into(),
+            printed: Some((self.styled_text(), self.to_json())),
+        };
+        Self {
+            is_started: self.is_started,
+            ..Self::sharing(shared)
+        }
+    }
+
+    pub(crate) fn inner(&self) -> &internal::Report {
+        &self.shared.inner
+    }
+
+    pub(crate) fn styled_text(&self) -> String {
+        let printed = self.shared.printed.as_ref();
+        printed.map_or_else(|| text::report(self.inner()), |(text, _)| text.clone())
+    }
+
+    fn details(&self) -> &Details {
+        let report = self.inner();
+        self.shared.details.get_or_init(|| Details {
+            model: report.model.as_ref().map(|model| model.name.clone()),
+            findings: Finding::all_of(report),
+            assumptions: Assumption::all_of(report),
+            repairs: Repair::all_of(report),
+            answers: Answer::all_of(report),
+            census: Census::of(report),
+        })
+    }
+
+    /// The path or name as it was given.
+    pub fn file(&self) -> &str {
+        &self.inner().file
+    }
+
+    /// The model's own name, if it could be read.
+    pub fn model(&self) -> Option<&str> {
+        self.details().model.as_deref()
+    }
+
+    /// The answer.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(self.inner().verdict)
+    }
+
+    /// Errors first, and the root cause first among them.
+    pub fn findings(&self) -> &[Finding] {
+        &self.details().findings
+    }
+
+    /// What the translation approximates.
+    pub fn assumptions(&self) -> &[Assumption] {
+        &self.details().assumptions
+    }
+
+    /// From [`Checker::explain`](crate::Checker::explain), the best first.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.details().repairs
+    }
+
+    /// From [`Checker::query`](crate::Checker::query), one for each formula.
+    pub fn answers(&self) -> &[Answer] {
+        &self.details().answers
+    }
+
+    /// From [`Checker::explore`](crate::Checker::explore), if the state space could be counted.
+    pub fn census(&self) -> Option<&Census> {
+        self.details().census.as_ref()
+    }
+
+    /// The whole report, as one line of `--format json`; for a query, one for each formula.
+    pub fn to_json(&self) -> String {
+        let printed = self.shared.printed.as_ref();
+        printed.map_or_else(|| json::report(self.inner()), |(_, json)| json.clone())
+    }
+
+    /// The model with its first fault. `None` if it could not be read, or was one of so many that
+    /// they did not fit the memory limit together.
+    pub fn to_svg(&self) -> Option<String> {
+        svg::report(self.inner())
+    }
+
+    /// The interactive page, as one file that works offline.
+    pub fn to_html(&self) -> String {
+        html::page(std::slice::from_ref(self.inner()))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", anstream::adapter::strip_str(&self.styled_text()))
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Report")
+            .field("file", &self.file())
+            .field("model", &self.model())
+            .field("verdict", &self.verdict())
+            .field("findings", &self.findings())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,69 @@
+//! Runs one analysis on many files, reported in order, each within its limits.
+//!
+//! With the `host` feature the files are spread over threads that are watched. Without it they are
+//! taken one by one on the caller's thread.
+
+#[cfg(feature = "host")]
+mod batch;
+mod job;
+#[cfg(feature = "host")]
+mod lane;
+#[cfg(feature = "host")]
+pub(crate) mod memory;
+pub(crate) mod meters;
+
+use joinwise_model as internal;
+use joinwise_net::Limit;
+
+#[cfg(feature = "host")]
+use batch::run as in_order;
+pub(crate) use job::{Analysis, Settings};
+
+use crate::Report;
+use crate::input::File;
+
+/// Every file gets its reports, also one that a cancellation kept from starting.
+pub(crate) fn run(
+    files: &[File],
+    settings: Settings,
+    analysis: &Analysis,
+    mut each: impl FnMut(Report),
+) {
+    let (control, budget) = (settings.control.clone(), settings.budget());
+    let mut done = 0;
+    control.count_files(done, files.len());
+    in_order(
+        files,
+        settings,
+        analysis,
+        |reports: Vec<internal::Report>| {
+            done += 1;
+            control.count_files(done, files.len());
+            reports.into_iter().map(Report::new).for_each(&mut each);
+        },
+    );
+    for file in &files[done..] {
+        let mut report = Report::new(job::stopped(file, Limit::Interrupted, &budget));
+        report.is_started = false;
+        each(report);
+    }
+}
+
+#[cfg(not(feature = "host"))]
+fn in_order(
+    files: &[File],
+    settings: Settings,
+    analysis: &Analysis,
+    mut each: impl FnMut(Vec<internal::Report>),
+) {
+    for file in files
+        .iter()
+        .take_while(|_| !settings.control.is_cancelled())
+    {
+        let mut reports = Vec::new();
+        job::run(file, &settings, analysis, &mut |report| {
+            reports.push(report)
+        });
+        each(reports);
+    }
+}
