@@ -15,7 +15,8 @@ pub fn explore(mut model: Model, liveness: bool, budget: &Budget) -> Report {
     report.method = Some(Method::StateSpace);
     match joinwise_engine::explore(&model.net, &model.starts(), liveness, budget) {
         Exploration::Finite(census) => {
-            (report.states, report.census) = (census.states, Some(census))
+            report.states = u64::try_from(&census.states).unwrap_or(u64::MAX);
+            report.census = Some(census);
         }
         Exploration::Unbounded { run, cycle } => {
             report.verdict = Verdict::Unsound;

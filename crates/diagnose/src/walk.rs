@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
-use joinwise_net::{Marking, Net, PlaceId, TransitionId};
+use joinwise_net::{Marking, Net, TransitionId};
 
 /// Yields the steps that it fires, until nothing is enabled.
 pub struct Walk<'a> {
@@ -46,21 +46,6 @@ impl<'a> Walk<'a> {
         let enabled = takers.filter(|&&step| self.net.is_enabled(&self.marking, step));
         self.rng.choice(enabled.copied().collect::<Vec<_>>())
     }
-
-    fn reconsider(&mut self, steps: &[TransitionId]) {
-        self.candidates.extend(
-            steps
-                .iter()
-                .filter(|step| !self.is_candidate.put(step.index())),
-        );
-    }
-
-    fn drained(&mut self, place: PlaceId) {
-        self.reconsider(self.net.inhibited(place));
-        if self.net.capacity(place).is_some() {
-            self.reconsider(self.net.producers(place));
-        }
-    }
 }
 
 impl Iterator for Walk<'_> {
@@ -82,19 +67,8 @@ impl Iterator for Walk<'_> {
         };
         net.fire(&mut self.marking, step).ok()?;
         self.followed = self.is_focused.then_some(step);
-        let arcs = &net[step];
-        for &(place, _) in &arcs.outputs {
-            self.reconsider(net.consumers(place));
-            self.reconsider(net.readers(place));
-        }
-        for place in arcs
-            .inputs
-            .iter()
-            .map(|arc| arc.0)
-            .chain(arcs.resets.iter().copied())
-        {
-            self.drained(place);
-        }
+        let is_new = |next: &TransitionId| !self.is_candidate.put(next.index());
+        (self.candidates).extend(net.may_enable(&net[step]).filter(is_new));
         Some(step)
     }
 }

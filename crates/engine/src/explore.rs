@@ -44,8 +44,8 @@ fn count(search: &mut Search, liveness: bool, budget: &Budget) -> Result<Explora
     }
     let liveness = liveness.then(|| weigh_liveness(search, budget));
     Ok(Exploration::Finite(Census {
-        states: search.states(),
-        edges: search.space.edges,
+        states: search.states().into(),
+        edges: search.space.edges.into(),
         max_tokens_place: most_tokens(&search.space, budget)?,
         deadlock: !search.space.stuck.is_empty(),
         liveness: liveness.transpose()?,

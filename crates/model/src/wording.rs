@@ -74,11 +74,12 @@ pub fn count(number: u64, noun: &str) -> String {
 }
 
 /// "2,546,432".
-pub fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+pub fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
     }
+    digits
 }
 
 /// Up to three known names that `typed` may be a slip for, nearest first.

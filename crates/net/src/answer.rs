@@ -56,6 +56,7 @@ pub enum Method {
     RandomRuns,
     GuidedSearch,
     StubbornSets,
+    DecisionDiagrams,
     BoundedSearch,
     StateSpace,
     /// The 0/1 formulation of a loop-free graph, for business rules.
@@ -73,6 +74,7 @@ impl Method {
             Self::RandomRuns => "random runs",
             Self::GuidedSearch => "guided search",
             Self::StubbornSets => "stubborn sets",
+            Self::DecisionDiagrams => "decision diagrams",
             Self::BoundedSearch => "bounded search",
             Self::StateSpace => "state space",
             Self::Instances => "0/1 formulation",

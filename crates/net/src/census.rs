@@ -1,10 +1,12 @@
 //! The figures of a whole state space.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use num_bigint::BigUint;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Census {
-    pub states: u64,
+    pub states: BigUint,
     /// One for each enabled transition in each state.
-    pub edges: u64,
+    pub edges: BigUint,
     pub max_tokens_place: u32,
     /// Some state, final or not, enables nothing.
     pub deadlock: bool,

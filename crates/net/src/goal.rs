@@ -55,6 +55,19 @@ impl Goal {
         Self::classical(net, one_token(source), vec![one_token(sink)])
     }
 
+    /// The final markings, if the goal lists them, and else none.
+    pub fn finals(&self) -> &[Marking] {
+        match &self.completion {
+            Completion::Exactly(finals) => finals,
+            Completion::Resting { .. } => &[],
+        }
+    }
+
+    /// A final marking that enables a transition is improper.
+    pub fn must_end_dead(&self) -> bool {
+        matches!(self.completion, Completion::Resting { must_be_dead, .. } if must_be_dead)
+    }
+
     pub fn is_final(&self, marking: &Marking) -> bool {
         match &self.completion {
             Completion::Exactly(finals) => finals.contains(marking),
@@ -82,6 +95,13 @@ impl Goal {
             .ones()
             .map(PlaceId::new)
             .find(|&place| marking[place] > 1)
+    }
+
+    /// The groups that must fire and have no transition in `firing`.
+    pub fn groups_outside(&self, firing: &FixedBitSet) -> Vec<usize> {
+        let fires = |step: &TransitionId| firing.contains(step.index());
+        let is_silent = |&group: &usize| !self.must_fire[group].iter().any(fires);
+        (0..self.must_fire.len()).filter(is_silent).collect()
     }
 
     /// Whether tokens in `place` can be part of a final marking.

@@ -10,6 +10,7 @@ mod goal;
 mod marking;
 mod net;
 pub mod replay;
+mod rule;
 mod transition;
 
 pub use answer::{Answer, Decision, Fault, Method, Properties, Run};
@@ -18,6 +19,7 @@ pub use census::{Census, Liveness};
 pub use goal::{Completion, Goal};
 pub use marking::{Marking, Tokens};
 pub use net::{Net, NetBuilder, PlaceId, TransitionId};
+pub use rule::{Change, Effect, Guard, Rule};
 pub use transition::{Transition, WeightedPlace};
 
 /// Declares a 32-bit index into one kind of table.

@@ -1,8 +1,9 @@
-//! The net and its firing rule.
+//! The net.
 
 use std::ops::{Index, IndexMut};
+use std::sync::OnceLock;
 
-use crate::{Limit, Marking, Tokens, Transition, index_type};
+use crate::{Limit, Marking, Rule, Tokens, Transition, index_type};
 
 index_type!(
     /// A place of one [`Net`].
@@ -14,14 +15,24 @@ index_type!(
 );
 
 /// A place/transition net with weights, capacities, and read, inhibitor and reset arcs.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Net {
     capacities: Vec<Option<Tokens>>,
     transitions: Vec<Transition>,
     neighbours: Vec<Neighbours>,
+    /// Made at the first use, since most nets are decided without firing anything.
+    rules: OnceLock<Vec<Rule>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+impl PartialEq for Net {
+    fn eq(&self, other: &Self) -> bool {
+        self.capacities == other.capacities && self.transitions == other.transitions
+    }
+}
+
+impl Eq for Net {}
+
+#[derive(Clone, Debug, Default)]
 struct Neighbours {
     producers: Vec<TransitionId>,
     consumers: Vec<TransitionId>,
@@ -49,7 +60,7 @@ impl Net {
 
     /// A transition is disabled if firing it would leave more than this in the place.
     pub fn capacity(&self, place: PlaceId) -> Option<Tokens> {
-        self.capacities[place.index()]
+        self.capacities.get(place.index()).copied().flatten()
     }
 
     pub fn producers(&self, place: PlaceId) -> &[TransitionId] {
@@ -79,24 +90,20 @@ impl Net {
         self.capacities.iter().all(Option::is_none) && self.transitions.iter().all(is_plain)
     }
 
+    /// Indexed by transition.
+    #[inline]
+    pub fn rules(&self) -> &[Rule] {
+        let rule = |arcs| Rule::of(self, arcs);
+        (self.rules).get_or_init(|| self.transitions.iter().map(rule).collect())
+    }
+
+    #[inline]
+    pub fn rule(&self, transition: TransitionId) -> &Rule {
+        &self.rules()[transition.index()]
+    }
+
     pub fn is_enabled(&self, marking: &Marking, transition: TransitionId) -> bool {
-        let arcs = &self[transition];
-        let fits = |&(place, weight): &(PlaceId, Tokens)| {
-            self.capacity(place).is_none_or(|capacity| {
-                let kept = if arcs.resets.contains(&place) {
-                    0
-                } else {
-                    marking[place] - arcs.takes(place)
-                };
-                kept.checked_add(weight).is_some_and(|sum| sum <= capacity)
-            })
-        };
-        arcs.needs().all(|(place, weight)| marking[place] >= weight)
-            && arcs
-                .inhibitors
-                .iter()
-                .all(|&(place, weight)| marking[place] < weight)
-            && arcs.outputs.iter().all(fits)
+        self.rule(transition).is_enabled(marking)
     }
 
     pub fn enabled<'a>(&'a self, marking: &'a Marking) -> impl Iterator<Item = TransitionId> + 'a {
@@ -106,17 +113,21 @@ impl Net {
 
     /// Fires an enabled transition. After an overflow the marking is of no further use.
     pub fn fire(&self, marking: &mut Marking, transition: TransitionId) -> Result<(), Limit> {
-        let arcs = &self[transition];
-        for &(place, weight) in &arcs.inputs {
-            marking[place] -= weight;
-        }
-        for &place in &arcs.resets {
-            marking[place] = 0;
-        }
-        for &(place, weight) in &arcs.outputs {
-            marking[place] = marking[place].checked_add(weight).ok_or(Limit::Tokens)?;
-        }
-        Ok(())
+        self.rule(transition).fire(marking, |_, _, _| ())
+    }
+
+    /// The transitions that firing `arcs` can enable, some more than once.
+    pub fn may_enable<'a>(&'a self, arcs: &'a Transition) -> impl Iterator<Item = TransitionId> {
+        let known = |place: PlaceId| Some((place, self.neighbours.get(place.index())?));
+        let raised = arcs.outputs.iter().map(|arc| arc.0).filter_map(known);
+        let supplied = raised.flat_map(|(_, near)| [&near.consumers[..], &near.readers]);
+        let taken = arcs.inputs.iter().map(|arc| arc.0);
+        let lowered = taken.chain(arcs.resets.iter().copied()).filter_map(known);
+        let released = lowered.flat_map(|(place, near)| {
+            let crowded_out = self.capacity(place).map_or(&[][..], |_| &near.producers);
+            [&near.inhibited, crowded_out]
+        });
+        supplied.chain(released).flatten().copied()
     }
 
     /// A copy to extend, with the same ids.
@@ -196,6 +207,7 @@ impl NetBuilder {
             capacities: self.capacities,
             transitions: self.transitions,
             neighbours,
+            rules: OnceLock::new(),
         }
     }
 }

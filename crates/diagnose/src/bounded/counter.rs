@@ -1,9 +1,8 @@
 //! The tokens in one place, as a binary number of literals.
 
-use joinwise_net::Tokens;
+use joinwise_net::{Change, Tokens};
 use rustsat::types::Lit;
 
-use super::footprint::Change;
 use crate::solver::Solver;
 
 #[derive(Clone, Debug)]
@@ -68,16 +67,20 @@ impl Counter {
     ///
     /// Returns a new top bit that only a carry can set. It may well be that no run sets it.
     pub fn apply(&mut self, solver: &mut Solver, changes: &[(Lit, Change)]) -> Option<Lit> {
-        let gains = changes.iter().map(|(_, change)| change.gain.max(0) as u64);
+        let gains = changes
+            .iter()
+            .map(|(_, change)| change.gain().max(0) as u64);
         let gain = gains.max()?;
         let width_without_carry = width(self.most.max(gain));
         self.most += gain;
         self.bits.resize(width(self.most), !solver.truth);
 
-        let resets = changes.iter().filter(|(_, change)| change.resets);
+        let resets = changes.iter().filter(|(_, change)| change.resets());
         let is_reset = solver.any(resets.map(|&(fires, _)| fires));
         // A loss is added in two's complement.
-        let gains = changes.iter().map(|&(fires, change)| (fires, change.gain));
+        let gains = changes
+            .iter()
+            .map(|&(fires, change)| (fires, change.gain()));
         let addend = select(solver, gains, self.bits.len());
         let mut carry = !solver.truth;
         for (bit, added) in self.bits.iter_mut().zip(addend) {

@@ -10,7 +10,6 @@
 
 mod counter;
 mod faults;
-mod footprint;
 mod unrolling;
 
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};

@@ -13,13 +13,11 @@ use joinwise_net::{Budget, Limit, Marking, Net, Run, TransitionId};
 use rustsat::types::Lit;
 
 use super::counter::Counter;
-use super::footprint::Footprint;
 use crate::solver::Solver;
 
 pub(super) struct Unrolling<'a> {
     net: &'a Net,
     budget: &'a Budget,
-    footprints: Vec<Footprint>,
     pub solver: Solver,
     /// One for each start marking.
     starts: Vec<Lit>,
@@ -50,14 +48,9 @@ impl<'a> Unrolling<'a> {
             let counts = choices.iter().copied().zip(counts);
             Ok(Counter::one_of(&mut solver, counts))
         });
-        let footprints = net.transitions().map(|transition| {
-            budget.check()?;
-            Ok(Footprint::of(net, transition))
-        });
         let mut runs = Self {
             net,
             budget,
-            footprints: footprints.collect::<Result<_, Limit>>()?,
             marking: marking.collect::<Result<_, Limit>>()?,
             has_moved: solver.truth,
             solver,
@@ -96,11 +89,11 @@ impl<'a> Unrolling<'a> {
             solver.require([!is_fired, is_due]);
             fires[transition.index()] = is_fired;
             step.push((transition, is_fired));
-            let footprint = &self.footprints[transition.index()];
-            for &(place, change) in &footprint.changes {
-                changes[place.index()].push((is_fired, change));
+            let rule = self.net.rule(transition);
+            for effect in &rule.effects {
+                changes[effect.place.index()].push((is_fired, effect.change));
             }
-            for place in &footprint.tests {
+            for place in rule.tested() {
                 tests[place.index()].push(is_fired);
             }
         }
@@ -170,37 +163,22 @@ impl<'a> Unrolling<'a> {
     }
 
     fn is_enabled(&mut self, transition: TransitionId) -> Lit {
-        let (arcs, solver) = (&self.net[transition], &mut self.solver);
-        let mut conditions = Vec::new();
-        for (place, weight) in arcs.needs() {
-            conditions.push(self.marking[place.index()].at_least(solver, weight));
-        }
-        for &(place, weight) in &arcs.inhibitors {
-            conditions.push(!self.marking[place.index()].at_least(solver, weight));
-        }
-        for &(place, weight) in &arcs.outputs {
-            let Some(capacity) = self.net.capacity(place) else {
-                continue;
-            };
-            let room = i64::from(capacity) - i64::from(weight);
-            let too_many = match arcs.resets.binary_search(&place) {
-                Ok(_) if room >= 0 => continue,
-                Ok(_) => 0,
-                Err(_) => room + i64::from(arcs.takes(place)) + 1,
-            };
-            conditions.push(!self.marking[place.index()].at_least(solver, too_many));
+        let (mut conditions, solver) = (Vec::new(), &mut self.solver);
+        for guard in &self.net.rule(transition).guards {
+            let count = &self.marking[guard.place.index()];
+            conditions.push(count.at_least(solver, guard.least));
+            if guard.has_ceiling() {
+                conditions.push(!count.at_least(solver, guard.most + 1));
+            }
         }
         solver.all(conditions)
     }
 
     fn find_due(&mut self, fires: &[Lit], uses: &[Use]) -> Result<(), Limit> {
-        for (index, footprint) in self.footprints.iter().enumerate() {
+        for (index, rule) in self.net.rules().iter().enumerate() {
             self.budget.check()?;
-            let changed = footprint
-                .changes
-                .iter()
-                .map(|(place, _)| &uses[place.index()]);
-            let tested = footprint.tests.iter().map(|place| &uses[place.index()]);
+            let changed = rule.effects.iter().map(|it| &uses[it.place.index()]);
+            let tested = rule.tested().map(|place| &uses[place.index()]);
             let reasons = changed
                 .flat_map(|used| [used.is_changed, used.is_tested])
                 .chain(tested.map(|used| used.is_changed))

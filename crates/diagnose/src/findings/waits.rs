@@ -69,20 +69,9 @@ fn wait_of(history: &History, step: TransitionId) -> Option<Wait> {
         .filter(|&(place, weight)| end[place] < weight && is_visible(place))
         .map(|(place, weight)| (place, weight - end[place]))
         .collect();
-    let inhibiting = arcs
-        .inhibitors
-        .iter()
-        .filter(|&&(place, weight)| end[place] >= weight);
-    let full = arcs.outputs.iter().filter(|&&(place, weight)| {
-        let kept = end[place].saturating_sub(arcs.takes(place));
-        model
-            .net
-            .capacity(place)
-            .is_some_and(|most| kept.saturating_add(weight) > most)
-    });
-    let obstacles: Vec<_> = inhibiting
-        .chain(full)
-        .map(|arc| arc.0)
+    let obstacles: Vec<_> = (model.net.rule(step).guards.iter())
+        .filter(|guard| end[guard.place] > guard.most)
+        .map(|guard| guard.place)
         .filter(|&place| is_visible(place))
         .collect();
     (!missing.is_empty() || !obstacles.is_empty()).then(|| Wait {

@@ -1,6 +1,7 @@
-//! Every kind of arc, and capacities, in one form: bounds on a count, and a change to it.
+//! The net's rules, with the guard and the effect on each place side by side, so that they can be
+//! packed, swapped and reversed.
 
-use joinwise_net::{Net, PlaceId, TransitionId};
+use joinwise_net::{Net, PlaceId, Rule};
 
 /// What one transition asks of one place, and does to it.
 #[derive(Clone, Copy, Debug)]
@@ -17,26 +18,18 @@ pub struct Clause {
 pub const UNLIMITED: i64 = i64::MAX;
 
 impl Clause {
-    fn new(net: &Net, transition: TransitionId, place: PlaceId) -> Self {
-        let arcs = &net[transition];
-        let weight_in = |list: &[(PlaceId, u32)]| {
-            let at = list.binary_search_by_key(&place, |arc| arc.0).ok()?;
-            Some(i64::from(list[at].1))
-        };
-        let (takes, gives) = (i64::from(arcs.takes(place)), i64::from(arcs.gives(place)));
-        let resets = arcs.resets.binary_search(&place).is_ok();
-        let change = if resets { gives } else { gives - takes };
-        let room = match net.capacity(place).map(i64::from) {
-            Some(capacity) if gives > 0 && !resets => capacity - change,
-            Some(capacity) if gives > capacity => -1,
-            _ => UNLIMITED,
-        };
+    fn new(rule: &Rule, place: PlaceId) -> Self {
+        let guard = rule.guard_on(place);
+        let change = rule.change_to(place);
         Self {
             place,
-            least: takes.max(weight_in(&arcs.reads).unwrap_or(0)),
-            most: room.min(weight_in(&arcs.inhibitors).map_or(UNLIMITED, |weight| weight - 1)),
-            resets,
-            change,
+            least: guard.least.into(),
+            most: match guard.has_ceiling() {
+                true => guard.most.into(),
+                false => UNLIMITED,
+            },
+            resets: change.resets(),
+            change: change.gain(),
         }
     }
 
@@ -87,17 +80,11 @@ impl Rules {
     pub fn of(net: &Net) -> Self {
         let mut clauses = Vec::with_capacity(2 * net.transition_count());
         let mut starts = Vec::with_capacity(net.transition_count() + 1);
-        let mut places = Vec::new();
         starts.push(0);
-        for transition in net.transitions() {
-            let arcs = &net[transition];
-            let weighted = [&arcs.inputs, &arcs.outputs, &arcs.reads, &arcs.inhibitors];
-            places.extend(weighted.into_iter().flatten().map(|arc| arc.0));
-            places.extend(&arcs.resets);
-            places.sort_unstable();
-            places.dedup();
-            let clause = |place| Clause::new(net, transition, place);
-            clauses.extend(places.drain(..).map(clause));
+        for rule in net.rules() {
+            let first = clauses.len();
+            clauses.extend(rule.places().map(|place| Clause::new(rule, place)));
+            clauses[first..].sort_unstable_by_key(|clause| clause.place);
             starts.push(clauses.len());
         }
         Self { clauses, starts }

@@ -12,18 +12,14 @@ mod survey;
 pub use decide::decide;
 pub use survey::{Survey, survey};
 
-use joinwise_net::{Budget, Completion, Goal, Limit, Net};
+use joinwise_net::{Budget, Goal, Limit, Net};
 
 use crate::search::{Plan, Search};
 
 fn start<'a>(net: &Net, goal: &Goal, budget: &'a Budget) -> Result<Search<'a>, Limit> {
-    let finals = match &goal.completion {
-        Completion::Exactly(finals) => &finals[..],
-        Completion::Resting { .. } => &[],
-    };
     let plan = Plan {
         starts: &goal.starts,
-        finals,
+        finals: goal.finals(),
         safe: &goal.safe,
     };
     Search::new(net, plan, budget)

@@ -13,8 +13,8 @@ fn census(net: &Net, goal: &Goal, graph: &Graph) -> Census {
     let is_live = |step| everywhere(graph.can_reach(|marking| net.is_enabled(marking, step)));
     let counts = graph.markings.iter().flat_map(|marking| marking.counts());
     Census {
-        states: graph.markings.len() as u64,
-        edges: graph.edges.iter().flatten().count() as u64,
+        states: graph.markings.len().into(),
+        edges: graph.edges.iter().flatten().count().into(),
         max_tokens_place: counts.copied().max().unwrap_or(0),
         deadlock: graph.edges.iter().any(Vec::is_empty),
         liveness: Some(Liveness {
@@ -37,7 +37,7 @@ fn the_figures_are_those_of_the_naive_search() {
         let found = on_any_pool(seed, || {
             explore(&net, &goal.starts, true, &Budget::unlimited())
         });
-        assert_eq!(found, Exploration::Finite(expected), "seed {seed}");
+        assert_eq!(found, Exploration::Finite(expected.clone()), "seed {seed}");
         let liveness = expected.liveness.filter(|_| !expected.deadlock);
         kinds.extend(liveness.map(|it| (it.live, it.quasi_live, it.reversible)));
     }

@@ -3,6 +3,7 @@
 mod explore;
 mod limits;
 mod nets;
+mod rule;
 mod soundness;
 mod space;
 mod store;

@@ -203,7 +203,7 @@ fn count(word: &Word, name: &str) -> Result<u32, Invalid> {
     match number.filter(|number| number.fract() == 0.0 && *number >= 1.0) {
         Some(number) if number <= f64::from(limits::TOKENS) => Ok(number as u32),
         Some(_) => {
-            let limit = wording::grouped(limits::TOKENS.into());
+            let limit = wording::grouped(limits::TOKENS);
             Err(Invalid::too_large(
                 word.span,
                 format!("'{name}' is past the limit of {limit}"),

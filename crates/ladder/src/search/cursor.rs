@@ -5,6 +5,7 @@ use fixedbitset::FixedBitSet;
 use joinwise_net::{Fault, Limit, Marking, PlaceId, Run, Tokens, TransitionId};
 
 use super::problem::Problem;
+use crate::witness::Standing;
 
 /// What is wrong with a marking in itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,27 +25,17 @@ impl Flaw {
     }
 }
 
-/// How the marking compares with one listed final marking.
-struct Ending {
-    total: u64,
-    places_short: usize,
-}
-
 pub(super) struct Cursor<'a> {
     problem: &'a Problem<'a>,
     marking: Marking,
     marked: FixedBitSet,
-    total: u64,
     /// For each transition, how many of its guards fail.
     unmet: Vec<u32>,
     enabled: Vec<TransitionId>,
     /// For each enabled transition, where it is in `enabled`.
     slot: Vec<u32>,
     newly_enabled: Vec<TransitionId>,
-    /// How many marked places no final marking marks.
-    strays: usize,
-    overfull: usize,
-    endings: Vec<Ending>,
+    standing: Standing<'a>,
     work: usize,
 }
 
@@ -52,23 +43,16 @@ impl<'a> Cursor<'a> {
     /// At the empty marking.
     pub fn new(problem: &'a Problem<'a>) -> Self {
         let rules = &problem.rules;
-        let ending = |end: &Marking| Ending {
-            total: end.marked().map(|(_, count)| u64::from(count)).sum(),
-            places_short: end.marked().count(),
-        };
         let unmet = |transition: TransitionId| rules[transition].needed().count() as u32;
         let mut cursor = Self {
             problem,
             marking: Marking::empty(rules.place_count()),
             marked: FixedBitSet::with_capacity(rules.place_count()),
-            total: 0,
             unmet: rules.transitions().map(unmet).collect(),
             enabled: Vec::new(),
             slot: vec![0; rules.transition_count()],
             newly_enabled: Vec::new(),
-            strays: 0,
-            overfull: 0,
-            endings: problem.finals().into_iter().flatten().map(ending).collect(),
+            standing: Standing::new(problem.goal),
             work: 0,
         };
         for transition in rules.transitions() {
@@ -129,25 +113,28 @@ impl<'a> Cursor<'a> {
         mut changed: impl FnMut(PlaceId, Tokens, Tokens),
     ) -> Result<(), Limit> {
         self.newly_enabled.clear();
-        self.work += 8;
-        for effect in &self.problem.rules[transition].effects {
-            let before = self.marking[effect.place];
-            let after = effect.apply(before).ok_or(Limit::Tokens)?;
-            self.set(effect.place, after);
-            if before != after {
-                changed(effect.place, before, after);
-            }
-        }
-        Ok(())
+        let rule = &self.problem.rules[transition];
+        self.work += 8 + rule.effects.len();
+        let mut marking = std::mem::replace(&mut self.marking, Marking::empty(0));
+        let outcome = rule.fire(&mut marking, |place, before, after| {
+            self.track(place, before, after);
+            changed(place, before, after);
+        });
+        self.marking = marking;
+        outcome
     }
 
     pub fn set(&mut self, place: PlaceId, after: Tokens) {
         self.work += 1;
         let before = std::mem::replace(&mut self.marking[place], after);
-        if before == after {
-            return;
+        if before != after {
+            self.track(place, before, after);
         }
-        self.track_goal(place, before, after);
+    }
+
+    fn track(&mut self, place: PlaceId, before: Tokens, after: Tokens) {
+        self.marked.set(place.index(), after > 0);
+        self.standing.update(place, before, after);
         let guards = &self.problem.rules[place].guards;
         self.work += 2 + guards.len();
         for &(transition, guard) in guards {
@@ -171,39 +158,17 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is_final(&self) -> bool {
-        let is_met = |end: &Ending| end.places_short == 0 && end.total == self.total;
-        self.strays == 0 && (self.problem.finals().is_none() || self.endings.iter().any(is_met))
+        self.standing.is_final()
     }
 
     pub fn flaw(&self) -> Option<Flaw> {
-        if self.overfull > 0 {
+        if self.standing.is_overfull() {
             let place = self.problem.goal.overfull_place(&self.marking);
             place.map(Flaw::Overfull)
-        } else if self.is_final() {
-            (self.problem.must_end_dead() && !self.enabled.is_empty()).then_some(Flaw::Improper)
-        } else if self.endings.iter().any(|end| end.places_short == 0) {
+        } else if self.standing.is_improper(|| !self.enabled.is_empty()) {
             Some(Flaw::Improper)
         } else {
-            self.enabled.is_empty().then_some(Flaw::Deadlock)
-        }
-    }
-
-    fn track_goal(&mut self, place: PlaceId, before: Tokens, after: Tokens) {
-        let recount = |count: &mut usize, was: bool, is: bool| {
-            *count = *count + usize::from(is) - usize::from(was);
-        };
-        self.marked.set(place.index(), after > 0);
-        self.total = self.total + u64::from(after) - u64::from(before);
-        if self.problem.goal.safe.contains(place.index()) {
-            recount(&mut self.overfull, before > 1, after > 1);
-        }
-        if !self.problem.resting.contains(place.index()) {
-            recount(&mut self.strays, before > 0, after > 0);
-        } else if let Some(finals) = self.problem.finals() {
-            for (ending, end) in self.endings.iter_mut().zip(finals) {
-                let wanted = end[place];
-                recount(&mut ending.places_short, before < wanted, after < wanted);
-            }
+            (self.enabled.is_empty() && !self.is_final()).then_some(Flaw::Deadlock)
         }
     }
 

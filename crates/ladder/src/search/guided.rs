@@ -7,12 +7,11 @@
 
 use fixedbitset::FixedBitSet;
 use hashbrown::HashMap;
-use joinwise_net::{Fault, Limit, Marking, PlaceId, TransitionId};
+use joinwise_net::{Change, Fault, Limit, Marking, PlaceId, Rule, TransitionId};
 use rustsat::types::Lit;
 
 use super::effort::Effort;
 use super::problem::Problem;
-use super::rules::{Change, Rule};
 use super::runs::Runs;
 use crate::solver::Solver;
 

@@ -7,7 +7,7 @@ use super::rules::Rules;
 
 pub(super) struct Problem<'a> {
     pub goal: &'a Goal,
-    pub rules: Rules,
+    pub rules: Rules<'a>,
     /// The places that some final marking marks.
     pub resting: FixedBitSet,
     pub needs_boundedness: bool,
@@ -16,7 +16,7 @@ pub(super) struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(net: &Net, goal: &'a Goal) -> Self {
+    pub fn new(net: &'a Net, goal: &'a Goal) -> Self {
         let mut resting = FixedBitSet::with_capacity(net.place_count());
         let may_rest = net.places().filter(|&place| goal.may_rest_in(place));
         resting.extend(may_rest.map(|place| place.index()));
@@ -43,16 +43,6 @@ impl<'a> Problem<'a> {
         }
     }
 
-    pub fn must_end_dead(&self) -> bool {
-        matches!(
-            self.goal.completion,
-            Completion::Resting {
-                must_be_dead: true,
-                ..
-            }
-        )
-    }
-
     /// Whether it is plain to see that no final marking enables a transition.
     pub fn finals_are_dead(&self) -> bool {
         let mut rules = self.rules.transitions().map(|step| &self.rules[step]);
@@ -76,18 +66,9 @@ impl<'a> Problem<'a> {
         self.rules.transitions().filter(is_last).collect()
     }
 
-    /// The groups that must fire and have no transition in `firing`.
-    pub fn groups_outside(&self, firing: &FixedBitSet) -> Vec<usize> {
-        let fires = |step: &TransitionId| firing.contains(step.index());
-        let groups = 0..self.goal.must_fire.len();
-        groups
-            .filter(|&group| !self.goal.must_fire[group].iter().any(fires))
-            .collect()
-    }
-
-    /// The transitions of [`Problem::groups_outside`].
+    /// The transitions of [`Goal::groups_outside`].
     pub fn awaited(&self, firing: &FixedBitSet) -> Vec<TransitionId> {
-        let groups = self.groups_outside(firing).into_iter();
+        let groups = self.goal.groups_outside(firing).into_iter();
         groups
             .flat_map(|group| self.goal.must_fire[group].iter().copied())
             .collect()

@@ -3,12 +3,14 @@
 
 mod past;
 mod rounds;
+mod standing;
 mod walk;
 
 use joinwise_net::{
     Budget, Completion, Fault, Goal, Limit, Marking, Net, Run, TransitionId, replay,
 };
 
+pub use standing::Standing;
 pub use walk::Walk;
 
 /// `None` if the claim's run does not fire or shows no fault. That a deadlock or livelock cannot

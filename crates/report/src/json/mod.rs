@@ -4,6 +4,7 @@ mod explanation;
 mod formulas;
 
 use joinwise_model::{ElementId, Finding, Mention, Model, Report, Site, Witness};
+use joinwise_net::Census;
 use serde_json::{Map, Value, json};
 
 /// The report on one line, or on one for each formula, without the last line end.
@@ -22,10 +23,11 @@ pub fn report(report: &Report) -> String {
             let mut object = json!({
                 "file": report.file,
                 "model": model.map(|model| &model.name),
-                "states": census.states,
-                "edges": census.edges,
+                "states": null,
+                "edges": null,
                 "max_tokens_place": census.max_tokens_place,
                 "deadlock": census.deadlock,
+                "method": report.method.map(|method| method.name()),
             });
             if let Some(liveness) = census.liveness {
                 object["live"] = liveness.live.into();
@@ -54,7 +56,23 @@ pub fn report(report: &Report) -> String {
     }
     object["states"] = report.states.into();
     object["seconds"] = seconds(report);
-    object.to_string()
+    match (&report.census, &object) {
+        (Some(census), Value::Object(fields)) => with_counts(fields, census),
+        _ => object.to_string(),
+    }
+}
+
+/// A [`Value`] cannot hold an integer past 64 bits, so the counts are written as their digits.
+fn with_counts(fields: &Map<String, Value>, census: &Census) -> String {
+    let field = |(key, value): (&String, &Value)| match key.as_str() {
+        "states" => format!("\"{key}\":{}", census.states),
+        "edges" => format!("\"{key}\":{}", census.edges),
+        _ => format!("\"{key}\":{value}"),
+    };
+    format!(
+        "{{{}}}",
+        fields.iter().map(field).collect::<Vec<_>>().join(",")
+    )
 }
 
 fn seconds(report: &Report) -> Value {

@@ -3,18 +3,18 @@
 use std::fmt::Write;
 
 use joinwise_model::{Report, wording};
-use joinwise_net::Census;
+use joinwise_net::{Census, Method};
 
 use super::{BOLD, FAINT, assumptions, duration, findings, title};
 
 pub(super) fn census(report: &Report, census: &Census) -> String {
     let yes_or_no = |holds: bool| if holds { "yes" } else { "no" }.to_owned();
     let mut rows = vec![
-        ("states", wording::grouped(census.states)),
-        ("edges", wording::grouped(census.edges)),
+        ("states", wording::grouped(&census.states)),
+        ("edges", wording::grouped(&census.edges)),
         (
             "most tokens in a place",
-            wording::grouped(census.max_tokens_place.into()),
+            wording::grouped(census.max_tokens_place),
         ),
         ("a state with no step", yes_or_no(census.deadlock)),
     ];
@@ -27,8 +27,12 @@ pub(super) fn census(report: &Report, census: &Census) -> String {
     for (name, value) in rows {
         let _ = writeln!(text, "  {name:24}{value}");
     }
+    let how = match report.method {
+        Some(Method::DecisionDiagrams) => "counted by decision diagrams",
+        _ => "explored",
+    };
     format!(
-        "{text}{}{}\n{FAINT}explored in {}{FAINT:#}\n",
+        "{text}{}{}\n{FAINT}{how} in {}{FAINT:#}\n",
         findings(report),
         assumptions(report),
         duration(report.elapsed)

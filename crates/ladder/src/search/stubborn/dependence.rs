@@ -1,10 +1,9 @@
 //! Which transitions must not fire unseen while a given one is put first.
 
 use fixedbitset::FixedBitSet;
-use joinwise_net::{PlaceId, TransitionId};
+use joinwise_net::{Change, Effect, Guard, PlaceId, Rule, TransitionId};
 
 use crate::search::problem::Problem;
-use crate::search::rules::{Change, Effect, Guard, Rule};
 
 #[derive(Clone)]
 pub(super) struct Dependence {
@@ -122,6 +121,6 @@ fn can_hide_impropriety(problem: &Problem, rule: &Rule) -> bool {
         }
         Some(_) => rule.lowered().any(rests) || rule.left_marked().all(rests),
         // While it is enabled, no marking is final.
-        None => problem.must_end_dead() && rule.needed().all(rests),
+        None => problem.goal.must_end_dead() && rule.needed().all(rests),
     }
 }

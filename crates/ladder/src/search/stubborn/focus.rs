@@ -11,7 +11,6 @@ use joinwise_net::{PlaceId, TransitionId};
 use crate::search::cursor::Cursor;
 use crate::search::problem::Problem;
 use crate::search::ranks;
-use crate::search::rules::Change;
 
 /// How many waiting transitions are followed up, and how far.
 const WAITS: usize = 4;
@@ -33,10 +32,7 @@ impl<'a> Focus<'a> {
         let mut ranks = ranks::upstream_first(rules, &problem.goal.starts, &mut Rng::with_seed(0));
         for step in rules.transitions() {
             // What empties a whole scope depends on everything there, and is a poor seed.
-            let resets = rules[step]
-                .effects
-                .iter()
-                .filter(|it| matches!(it.change, Change::Set(_)));
+            let resets = rules[step].effects.iter().filter(|it| it.change.resets());
             if resets.count() > FEW_RESETS {
                 ranks[step.index()] = u32::MAX;
             }

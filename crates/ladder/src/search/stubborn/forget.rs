@@ -3,12 +3,11 @@
 //! markings that differ only there become one.
 
 use fixedbitset::FixedBitSet;
-use joinwise_net::{PlaceId, TransitionId};
+use joinwise_net::{Guard, PlaceId, TransitionId};
 
 use crate::search::cursor::Cursor;
 use crate::search::outlook;
 use crate::search::problem::Problem;
-use crate::search::rules::Guard;
 
 pub(super) struct Forgetter {
     forgettable: FixedBitSet,

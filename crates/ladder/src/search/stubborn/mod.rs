@@ -137,7 +137,7 @@ impl<'a> Stubborn<'a> {
                 },
                 None if let Some(root) = self.roots.pop() => self.begin_at(root, effort)?,
                 None => {
-                    let dead = self.problem.groups_outside(&self.fired);
+                    let dead = self.problem.goal.groups_outside(&self.fired);
                     if dead.is_empty() {
                         return Ok(Ok(Answer::Sound));
                     }
