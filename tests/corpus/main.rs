@@ -1,6 +1,7 @@
 //! Tests on real models, from the folder that `JOINWISE_CORPUS` names. Without it they are ignored.
 
 mod cases;
+mod deployed;
 mod drawings;
 mod expected;
 mod exports;
@@ -20,6 +21,7 @@ type Test = (&'static str, fn(&Path));
 
 const SUITES: &[&[Test]] = &[
     cases::TESTS,
+    deployed::TESTS,
     drawings::TESTS,
     exports::TESTS,
     mcc::TESTS,

@@ -7,6 +7,7 @@ mod element;
 mod explanation;
 mod finding;
 mod flow;
+mod implications;
 mod kind;
 mod model;
 mod notation;
@@ -28,6 +29,7 @@ pub use explanation::{
 };
 pub use finding::{Assumption, Finding, Invalid, Mention, Severity, Site, Witness};
 pub use flow::{FlowGraph, Side};
+pub use implications::{Fact, Implications};
 pub use kind::Kind;
 pub use model::{Model, Notion, Rounds, Settled};
 pub use notation::{Form, Notation, Symbols};

@@ -48,14 +48,14 @@ pub(super) fn most_firings(diagram: &Diagram<'_>, is_thread: impl Fn(ScopeId) ->
         }
         let is_loop = diagram.table.elements[level.owner].repetition == Some(Repetition::Loop);
         feeds[run].extend(is_loop.then_some(run));
+        let starts = &wiring.scopes[scope].starts;
         for message in diagram.starting_messages(scope) {
-            // A message that is only read can start the process again, if its reader is cut short.
-            feeds[run].extend(
-                diagram.nodes[wiring.scopes[scope].starts[0]]
-                    .is_opening
-                    .then_some(run),
-            );
             feeds[diagram.messages[message].from].push(run);
+        }
+        // A message that is only read can start the process again, if its reader is cut short.
+        let only_reads = starts.iter().any(|&it| diagram.nodes[it].starts_on_event);
+        if only_reads && !diagram.starting_messages(scope).is_empty() {
+            feeds[run].push(run);
         }
     }
     let mut counts = vec![0; feeds.len()];

@@ -1,13 +1,14 @@
 //! The part of a BPMN model that carries tokens: its scopes, its nodes, and how each scope starts.
 
 use hashbrown::{HashMap, HashSet};
-use joinwise_model::{Connector, ElementId, LinkStyle, Routing, Shape, Trigger};
+use joinwise_model::{ElementId, LinkStyle, Routing, Shape, Trigger};
 
-use super::kinds::{self, flag};
+use super::kinds::{self, Definition};
 use super::messages::{Mailbox, Message};
 use super::table::Table;
 use super::throws::Throw;
 use crate::control::{Attachment, NodeId, Scope, ScopeId, Taken, Wiring};
+use crate::xml;
 
 pub(super) struct Diagram<'a> {
     pub table: &'a Table<'a>,
@@ -28,12 +29,19 @@ pub(super) struct Node {
     pub inner: Option<ScopeId>,
     /// It stands for the start event that its scope lacks, and has the scope's owner as its element.
     pub is_opening: bool,
+    /// It starts its scope as soon as a node after it can occur: an opening, or a gateway that
+    /// instantiates.
+    pub starts_on_event: bool,
+    /// It calls a process of this file that never completes, for all its calls.
+    pub never_returns: bool,
     /// It is a compensation handler, or lies in one.
     pub is_compensation: bool,
     pub mailbox: Mailbox,
     pub throw: Option<Throw>,
     /// The kinds of throw that reach it.
     pub thrown_at: Vec<Trigger>,
+    /// It is a catcher that [stands for a failing task](super::failures) in this scope.
+    pub catches_failures_in: Option<ScopeId>,
 }
 
 /// A process or a subprocess.
@@ -43,7 +51,7 @@ pub(super) struct Level {
     pub host: Option<NodeId>,
     /// Those that can start.
     pub event_subprocesses: Vec<NodeId>,
-    members: Vec<NodeId>,
+    pub members: Vec<NodeId>,
 }
 
 /// An event that acts on something while that runs.
@@ -72,6 +80,8 @@ impl<'a> Diagram<'a> {
         diagram.add_messages();
         (0..diagram.levels.len()).for_each(|scope| diagram.add_starts(scope));
         diagram.route_throws();
+        diagram.mark_failure_catchers();
+        diagram.mark_endless_calls();
         diagram.mark_waits();
         diagram
     }
@@ -104,7 +114,16 @@ impl<'a> Diagram<'a> {
     }
 
     pub fn is_start(&self, node: NodeId) -> bool {
-        self.nodes[node].is_opening || matches!(self.shape(node), Shape::Start(_))
+        let facts = &self.nodes[node];
+        facts.is_opening || facts.starts_on_event || matches!(self.shape(node), Shape::Start(_))
+    }
+
+    pub fn definitions(&self, node: NodeId) -> &'a [Definition<'a>] {
+        &self.table.definitions[self.element(node).index()]
+    }
+
+    pub fn xml(&self, node: NodeId) -> xml::Node<'a> {
+        self.table.xml[self.element(node).index()]
     }
 
     /// The scope and those around it, up to its process.
@@ -127,17 +146,21 @@ impl<'a> Diagram<'a> {
     }
 
     pub fn is_interrupting(&self, catcher: NodeId) -> bool {
-        let xml = self.table.xml[self.element(catcher).index()];
         match *self.shape(catcher) {
             Shape::Boundary {
                 is_interrupting, ..
             } => is_interrupting,
-            Shape::Start(_) => flag(xml, "isInterrupting") != Some(false),
+            Shape::Start(_) => (self.table).interrupts(self.element(catcher), "isInterrupting"),
             _ => false,
         }
     }
 
-    fn add_node(&mut self, element: ElementId, scope: ScopeId, routing: Routing) -> NodeId {
+    pub(super) fn add_node(
+        &mut self,
+        element: ElementId,
+        scope: ScopeId,
+        routing: Routing,
+    ) -> NodeId {
         self.nodes.push(Node::default());
         self.levels[scope].members.push(self.wiring.nodes.len());
         self.wiring.add_node(element, scope, routing)
@@ -211,61 +234,6 @@ impl<'a> Diagram<'a> {
         }
     }
 
-    fn link_of(&self, node: NodeId) -> Option<(ScopeId, Option<&'a str>)> {
-        let mut definitions = self.table.definitions[self.element(node).index()].iter();
-        let link = definitions.find(|it| it.trigger == Trigger::Link)?;
-        Some((self.scope(node), link.reference))
-    }
-
-    fn add_link_jumps(&mut self) {
-        let linking = (0..self.nodes.len()).filter_map(|node| Some((self.link_of(node)?, node)));
-        let (throws, catches): (Vec<_>, Vec<_>) =
-            linking.partition(|&(_, node)| kinds::is_throw(self.shape(node)));
-        let catches: HashMap<_, NodeId> = catches.into_iter().rev().collect();
-        for (link, throw) in throws {
-            if let Some(&catch) = catches.get(&link) {
-                self.wiring
-                    .add_flow(self.element(catch), throw, catch, Taken::Always);
-            }
-        }
-    }
-
-    fn mark_compensation(&mut self) {
-        let table = self.table;
-        let catches = |event: ElementId| {
-            table.has(event, Trigger::Compensation)
-                && !kinds::is_throw(&table.elements[event].shape)
-        };
-        let mut handlers = Vec::new();
-        for (id, element) in table.flow_nodes() {
-            let is_marked = flag(table.xml[id.index()], "isForCompensation") == Some(true);
-            match element.shape {
-                Shape::Start(_) if catches(id) => handlers.extend(element.parent),
-                Shape::Boundary { .. } if catches(id) => handlers.push(id),
-                _ => handlers.extend(is_marked.then_some(id)),
-            }
-        }
-        // Some tools leave out `isForCompensation`, and only draw the line to the handler.
-        let is_boundary = |event| matches!(table.elements[event].shape, Shape::Boundary { .. });
-        let links = table.elements.links().map(|(_, link)| link);
-        let drawn = links.filter(|link| catches(link.from) && is_boundary(link.from));
-        handlers.extend(drawn.map(|link| link.to));
-        let mut pending: Vec<NodeId> = handlers
-            .iter()
-            .filter_map(|it| self.node_of[it.index()])
-            .collect();
-        while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut self.nodes[node].is_compensation, true) {
-                pending.extend(
-                    self.nodes[node]
-                        .inner
-                        .iter()
-                        .flat_map(|&inner| &self.levels[inner].members),
-                );
-            }
-        }
-    }
-
     fn add_attachments(&mut self) {
         for node in 0..self.nodes.len() {
             if let Some(Catcher::Boundary { host }) = self.catcher(node) {
@@ -282,61 +250,6 @@ impl<'a> Diagram<'a> {
                 self.levels[scope].event_subprocesses.push(node);
             }
         }
-    }
-
-    fn add_starts(&mut self, scope: ScopeId) {
-        let members = self.levels[scope].members.iter().copied();
-        let mut starts: Vec<NodeId> = members.filter(|&node| self.is_start(node)).collect();
-        if starts.is_empty() {
-            starts.push(self.add_opening(scope));
-        }
-        for &start in &starts {
-            self.wiring.nodes[start].is_triggered = true;
-        }
-        self.wiring.scopes[scope].starts = starts;
-    }
-
-    /// The nodes with no incoming flow start together, or, if all wait for a message, by turns.
-    fn add_opening(&mut self, scope: ScopeId) -> NodeId {
-        let Level {
-            owner,
-            host,
-            ref members,
-            ..
-        } = self.levels[scope];
-        let is_first = |&node: &NodeId| {
-            let is_link_catch = self.link_of(node).is_some() && !kinds::is_throw(self.shape(node));
-            self.wiring.nodes[node].incoming.is_empty()
-                && self.table.xml[self.element(node).index()].name() != "boundaryEvent"
-                && !is_link_catch
-                && !self.is_event_subprocess(node)
-                && !self.nodes[node].is_compensation
-        };
-        let firsts: Vec<NodeId> = members.iter().copied().filter(is_first).collect();
-        let all_wait = host.is_none()
-            && !firsts.is_empty()
-            && firsts.iter().all(|&node| !self.is_spontaneous(node));
-        let split = if all_wait {
-            Connector::EventBased
-        } else {
-            Connector::And
-        };
-        let opening = self.add_node(
-            owner,
-            scope,
-            Routing {
-                join: Connector::Xor,
-                split,
-            },
-        );
-        self.nodes[opening].is_opening = true;
-        self.nodes[opening].is_compensation =
-            host.is_some_and(|host| self.nodes[host].is_compensation);
-        for first in firsts {
-            self.wiring
-                .add_flow(self.element(first), opening, first, Taken::Always);
-        }
-        opening
     }
 
     /// A node can wait if it needs a message, and so can each subprocess around it.

@@ -10,8 +10,7 @@ pub(super) fn add(root: Node<'_>, table: &mut Table<'_>) {
     let planes = root.children_named("BPMNDiagram").flat_map(Node::children);
     for (sheet, plane) in (0..).zip(planes.filter(|it| it.name() == "BPMNPlane")) {
         for drawn in plane.children() {
-            let Some(element) = attribute(drawn, "bpmnElement").and_then(|id| table.find(id))
-            else {
+            let Some(element) = table.target(drawn, "bpmnElement") else {
                 continue;
             };
             let element = &mut table.elements[element];

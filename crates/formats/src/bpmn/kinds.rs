@@ -2,6 +2,7 @@
 
 use joinwise_model::{Connector, Repetition, Shape, Subtype, Trigger};
 
+use super::references::{Reference, References};
 use crate::xml::Node;
 
 /// Trimmed; an empty attribute counts as absent.
@@ -12,11 +13,6 @@ pub(super) fn attribute<'a>(node: Node<'a>, name: &str) -> Option<&'a str> {
 pub(super) fn flag(node: Node<'_>, name: &str) -> Option<bool> {
     let value = attribute(node, name)?;
     Some(value == "1" || value.eq_ignore_ascii_case("true"))
-}
-
-/// An id, without the namespace prefix that a reference may carry.
-pub(super) fn local(reference: &str) -> &str {
-    reference.split_once(':').map_or(reference, |(_, id)| id)
 }
 
 /// The noun and the shape of a flow node. An event's trigger, and a boundary event's host, are
@@ -99,15 +95,18 @@ pub(super) fn repetition(activity: Node<'_>) -> Option<Repetition> {
 }
 
 /// One of the things that an event catches or throws.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct Definition<'a> {
     pub trigger: Trigger,
-    /// Which error, which escalation, or the link's name.
-    pub reference: Option<&'a str>,
+    pub xml: Node<'a>,
+    /// Which error, escalation or signal.
+    pub reference: Option<Reference<'a>>,
+    /// What the reference names, if that lies in this file.
+    referent: Option<Node<'a>>,
 }
 
 impl<'a> Definition<'a> {
-    pub fn of(node: Node<'a>, event: Node<'a>) -> Option<Self> {
+    pub fn of(node: Node<'a>, references: &References<'a>) -> Option<Self> {
         let trigger = match node.name().strip_suffix("EventDefinition")? {
             "message" => Trigger::Message,
             "timer" => Trigger::Timer,
@@ -121,13 +120,33 @@ impl<'a> Definition<'a> {
             "terminate" => Trigger::Terminate,
             _ => return None,
         };
-        let reference = match trigger {
-            Trigger::Error => attribute(node, "errorRef").map(local),
-            Trigger::Escalation => attribute(node, "escalationRef").map(local),
-            Trigger::Link => attribute(node, "name").or(attribute(event, "name")),
+        let written = match trigger {
+            Trigger::Error => attribute(node, "errorRef"),
+            Trigger::Escalation => attribute(node, "escalationRef"),
+            Trigger::Signal => attribute(node, "signalRef"),
             _ => None,
         };
-        Some(Self { trigger, reference })
+        let reference = written.map(|text| references.parse(node, text));
+        Some(Self {
+            trigger,
+            xml: node,
+            reference,
+            referent: reference.and_then(|it| references.root_element(it)),
+        })
+    }
+
+    /// What an engine knows it by: the code of an error or escalation, or the name of a signal.
+    pub fn code(&self) -> Option<&'a str> {
+        let name = match self.trigger {
+            Trigger::Error => "errorCode",
+            Trigger::Escalation => "escalationCode",
+            _ => "name",
+        };
+        attribute(self.referent?, name)
+    }
+
+    pub fn is_known_to_lack_code(&self) -> bool {
+        self.referent.is_some() && self.code().is_none()
     }
 }
 

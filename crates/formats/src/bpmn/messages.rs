@@ -1,10 +1,11 @@
 //! Who sends to whom, and which nodes depend on it.
 
-use joinwise_model::{Connector, ElementId, LinkStyle, Trigger};
+use joinwise_model::{ElementId, LinkStyle, Trigger};
 
 use super::diagram::Diagram;
+use super::kinds::flag;
 use super::table::Exchange::{Receive, Send};
-use crate::control::{NodeId, ScopeId};
+use crate::control::NodeId;
 
 /// A message flow between two modelled nodes.
 pub(super) struct Message {
@@ -47,15 +48,23 @@ impl Diagram<'_> {
         }
     }
 
+    /// Whether it is a catch that needs all its triggers, and not just one.
+    pub fn needs_every_trigger(&self, node: NodeId) -> bool {
+        self.definitions(node).len() > 1 && flag(self.xml(node), "parallelMultiple") == Some(true)
+    }
+
     /// Whether it can occur, or as an activity end, without a modelled message or a throw.
     pub fn is_spontaneous(&self, node: NodeId) -> bool {
         let facts = &self.nodes[node];
-        if facts.is_opening {
-            return self.wiring.nodes[node].routing.split != Connector::EventBased;
+        if facts.starts_on_event {
+            return self.wiring.successors(node).any(|it| self.is_available(it));
+        } else if facts.is_opening {
+            return true;
         }
         let needs_message = !facts.mailbox.incoming.is_empty() && !facts.mailbox.is_open;
-        match &self.table.definitions[self.element(node).index()][..] {
+        match self.definitions(node) {
             [] => !needs_message,
+            _ if self.needs_every_trigger(node) && !facts.mailbox.incoming.is_empty() => false,
             definitions => definitions.iter().any(|it| match it.trigger {
                 Trigger::Message => !needs_message,
                 other => !facts.thrown_at.contains(&other),
@@ -63,23 +72,8 @@ impl Diagram<'_> {
         }
     }
 
-    /// Whether the scope is a process that starts once by itself.
-    pub fn is_due(&self, scope: ScopeId) -> bool {
-        let mut starts = self.wiring.scopes[scope].starts.iter();
-        self.levels[scope].host.is_none() && starts.any(|&start| self.is_spontaneous(start))
-    }
-
-    /// The messages that start the scope, if it is a process.
-    pub fn starting_messages(&self, scope: ScopeId) -> Vec<usize> {
-        let mut receivers = self.wiring.scopes[scope].starts.clone();
-        if self.levels[scope].host.is_some() {
-            receivers.clear();
-        } else if self.nodes[receivers[0]].is_opening && !self.is_due(scope) {
-            receivers = self.wiring.successors(receivers[0]).collect();
-        }
-        let mailboxes = receivers.iter().map(|&node| &self.nodes[node].mailbox);
-        mailboxes
-            .flat_map(|it| it.incoming.iter().copied())
-            .collect()
+    /// Whether an event-based gateway can move on to it at any time.
+    pub fn is_available(&self, node: NodeId) -> bool {
+        self.nodes[node].mailbox.incoming.is_empty() || self.is_spontaneous(node)
     }
 }

@@ -3,18 +3,26 @@
 //! The XML becomes a table of elements, the table a diagram of what carries
 //! tokens, and the diagram a net.
 
+mod assumptions;
+mod calls;
+mod compensation;
 mod counts;
 mod diagram;
 mod edit;
+mod failures;
 mod geometry;
+mod jumps;
 mod kinds;
 mod messages;
+mod references;
 mod remarks;
+mod starts;
 mod table;
 #[cfg(test)]
 mod tests;
 mod throws;
 mod translate;
+mod ways;
 
 use std::sync::Arc;
 
@@ -64,7 +72,7 @@ fn read(source: &Arc<Source>, root: Node<'_>, options: &ReadOptions) -> Result<M
     table.elements.add_landmarks();
     let diagram = diagram::Diagram::of(&table, options.per_process);
     let translated = translate::translate(&diagram, &options.budget)?;
-    let assumptions = remarks::assumptions(&diagram);
+    let assumptions = assumptions::of(&diagram, root);
     let probes = remarks::probes(&diagram, &translated);
     let name = name(root).map_or_else(|| file_stem(source), str::to_owned);
     let (kind, goal) = ((&NOTATION, Notion::Bpmn), Ok(translated.goal));

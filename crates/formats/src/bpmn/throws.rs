@@ -6,6 +6,13 @@ use super::diagram::Diagram;
 use super::kinds::{self, Definition};
 use crate::control::{NodeId, ScopeId};
 
+pub(super) const DRASTIC_FIRST: [Trigger; 4] = [
+    Trigger::Terminate,
+    Trigger::Error,
+    Trigger::Cancel,
+    Trigger::Escalation,
+];
+
 pub(super) enum Throw {
     /// Removes every token of this scope.
     Ends(ScopeId),
@@ -35,19 +42,30 @@ impl<'a> Diagram<'a> {
     }
 
     /// Of several definitions, the most drastic.
-    fn thrown_by(&self, node: NodeId) -> Option<Definition<'a>> {
-        use Trigger::{Cancel, Error, Escalation, Terminate};
+    pub fn thrown_by(&self, node: NodeId) -> Option<Definition<'a>> {
         kinds::is_throw(self.shape(node)).then_some(())?;
-        let definitions = &self.table.definitions[self.element(node).index()];
+        let definitions = self.definitions(node);
         let of_kind = |kind| definitions.iter().find(|it| it.trigger == kind).copied();
-        [Terminate, Error, Cancel, Escalation]
-            .into_iter()
-            .find_map(of_kind)
+        DRASTIC_FIRST.into_iter().find_map(of_kind)
     }
 
     fn nearest_catchers(&self, from: ScopeId, thrown: Definition<'_>) -> Option<Vec<NodeId>> {
+        self.catchers_around(from).find_map(|events| {
+            [names, is_catch_all_for].into_iter().find_map(|fits| {
+                let catches = |&event: &NodeId| {
+                    let mut definitions = self.definitions(event).iter();
+                    definitions.any(|it| it.trigger == thrown.trigger && fits(it, &thrown))
+                };
+                let matches: Vec<NodeId> = events.iter().copied().filter(catches).collect();
+                (!matches.is_empty()).then_some(matches)
+            })
+        })
+    }
+
+    /// The events that a throw in the scope passes, in groups, the nearest first.
+    pub fn catchers_around(&self, from: ScopeId) -> impl Iterator<Item = Vec<NodeId>> {
         let mut skips_siblings = false;
-        self.outwards(from).find_map(|scope| {
+        self.outwards(from).flat_map(move |scope| {
             let level = &self.levels[scope];
             let subprocesses = level.event_subprocesses.iter().filter(|_| !skips_siblings);
             let inner = subprocesses.filter_map(|&subprocess| self.nodes[subprocess].inner);
@@ -63,19 +81,15 @@ impl<'a> Diagram<'a> {
                 .host
                 .is_some_and(|host| self.is_event_subprocess(host));
             [starts, boundaries]
-                .iter()
-                .find_map(|events| self.best_matches(events, thrown))
         })
     }
+}
 
-    fn best_matches(&self, events: &[NodeId], thrown: Definition<'_>) -> Option<Vec<NodeId>> {
-        [thrown.reference, None].into_iter().find_map(|reference| {
-            let catches = |&event: &NodeId| {
-                let mut definitions = self.table.definitions[self.element(event).index()].iter();
-                definitions.any(|it| it.trigger == thrown.trigger && it.reference == reference)
-            };
-            let matches: Vec<NodeId> = events.iter().copied().filter(catches).collect();
-            (!matches.is_empty()).then_some(matches)
-        })
-    }
+fn names(catcher: &Definition<'_>, thrown: &Definition<'_>) -> bool {
+    catcher.reference == thrown.reference
+        || (thrown.code().is_some() && catcher.code() == thrown.code())
+}
+
+fn is_catch_all_for(catcher: &Definition<'_>, thrown: &Definition<'_>) -> bool {
+    catcher.reference.is_none() || (thrown.code().is_some() && catcher.is_known_to_lack_code())
 }

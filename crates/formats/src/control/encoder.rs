@@ -3,13 +3,14 @@
 use fixedbitset::FixedBitSet;
 use hashbrown::HashMap;
 use joinwise_model::{
-    ElementId, Elements, Invalid, Origins, PlaceRole, Span, StepOrigin, StepRole, Translation,
+    ElementId, Elements, Invalid, Origins, PlaceRole, Span, StepRole, Translation,
 };
 use joinwise_net::{
     Budget, Completion, Goal, Marking, Net, PlaceId, Transition, TransitionId, WeightedPlace,
 };
 
 use super::blocks::{Blocks, Head};
+use super::scopes::{Contents, Demands};
 use super::{FlowId, NodeId, ScopeId, Wiring};
 use crate::limits;
 
@@ -26,33 +27,24 @@ pub(crate) enum Stay {
     Armed,
 }
 
-#[derive(Default)]
-struct Contents {
-    tokens: Vec<PlaceId>,
-    flags: Vec<PlaceId>,
-    inner_scopes: Vec<ScopeId>,
-}
-
 pub(crate) struct Encoder<'a> {
     pub(super) elements: &'a Elements,
     pub(super) wiring: &'a Wiring,
     pub(super) blocks: Blocks,
     pub(super) translation: Translation,
-    budget: &'a Budget,
+    pub(super) budget: &'a Budget,
     flow_places: Vec<PlaceId>,
     /// By node.
     pub(super) stays: Vec<Vec<(PlaceId, Stay)>>,
     /// By scope.
-    contents: Vec<Contents>,
+    pub(super) contents: Vec<Contents>,
     /// By optional branch of a block: it has arrived at the join, or was skipped.
     pub(super) accounts: HashMap<Head, PlaceId>,
     /// By fork of a block: the places that its join waits for.
     pub(super) block_ends: HashMap<NodeId, Vec<PlaceId>>,
     /// The inclusive joins that are still to encode, and where each puts its token.
     pub(super) inclusive_joins: Vec<(NodeId, PlaceId)>,
-    emptying: Vec<(TransitionId, ScopeId)>,
-    awaiting: Vec<(TransitionId, ScopeId)>,
-    requiring: Vec<(TransitionId, ScopeId)>,
+    pub(super) demands: Demands,
     safe: Vec<PlaceId>,
     resting: Vec<WeightedPlace>,
 }
@@ -75,9 +67,7 @@ impl<'a> Encoder<'a> {
             accounts: HashMap::new(),
             block_ends: HashMap::new(),
             inclusive_joins: Vec::new(),
-            emptying: Vec::new(),
-            awaiting: Vec::new(),
-            requiring: Vec::new(),
+            demands: Demands::default(),
             safe: Vec::new(),
             resting: Vec::new(),
         };
@@ -139,6 +129,13 @@ impl<'a> Encoder<'a> {
         let place = self.place(element, suffix, role);
         self.contents[scope].tokens.push(place);
         self.require_safe(place);
+        place
+    }
+
+    /// A hidden place that keeps the scope from completing, and may hold several tokens.
+    pub fn tally(&mut self, scope: ScopeId, element: ElementId, suffix: &str) -> PlaceId {
+        let place = self.place(element, suffix, PlaceRole::Bookkeeping);
+        self.contents[scope].tokens.push(place);
         place
     }
 
@@ -207,22 +204,6 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    /// Makes the step remove every token and flag from the scope, and from those inside it.
-    pub fn empty_scope(&mut self, step: TransitionId, scope: ScopeId) {
-        self.emptying.push((step, scope));
-    }
-
-    /// Makes the step wait until the scope holds no token. An inner scope counts by the place that
-    /// says it is running.
-    pub fn await_scope(&mut self, step: TransitionId, scope: ScopeId) {
-        self.awaiting.push((step, scope));
-    }
-
-    /// Makes the step wait until the scope holds a token. It gets a copy for each place in the scope.
-    pub fn require_token(&mut self, step: TransitionId, scope: ScopeId) {
-        self.requiring.push((step, scope));
-    }
-
     /// Holds the translation to the budget and to the limit on a net's size.
     pub fn check(&self, element: ElementId) -> Result<(), Invalid> {
         let (net, span) = (&self.translation.net, self.elements[element].head);
@@ -238,6 +219,7 @@ impl<'a> Encoder<'a> {
     ) -> Result<((Net, Origins), Goal), Invalid> {
         self.encode_inclusive_joins()?;
         self.encode_scopes()?;
+        self.encode_stand_ins()?;
         self.encode_required_tokens(&mut must_fire)?;
         let count = self.translation.net.place_count();
         limits::check_markings(starts.len(), count, Span::default())?;
@@ -265,78 +247,6 @@ impl<'a> Encoder<'a> {
             must_fire,
         };
         Ok((self.translation.finish(), goal))
-    }
-
-    /// Their number can be the square of the model's size, so it is held to the limits beforehand.
-    fn check_scope_arcs(&self) -> Result<(), Invalid> {
-        // An inner scope comes after the one around it.
-        let mut places = vec![0; self.contents.len()];
-        for (scope, contents) in self.contents.iter().enumerate().rev() {
-            let inside: usize = contents
-                .inner_scopes
-                .iter()
-                .map(|&inner| places[inner])
-                .sum();
-            places[scope] = contents.tokens.len() + contents.flags.len() + inside;
-        }
-        let awaited = |&(_, scope): &(_, ScopeId)| self.contents[scope].tokens.len();
-        let emptied = self.emptying.iter().map(|&(_, scope)| places[scope]);
-        let arcs: usize = self.awaiting.iter().map(awaited).chain(emptied).sum();
-        limits::check_scope_arcs(arcs, Span::default())?;
-        // A net lists each arc at its transition and at its place.
-        limits::check_room(self.budget, 2 * arcs * size_of::<PlaceId>())
-    }
-
-    fn encode_scopes(&mut self) -> Result<(), Invalid> {
-        self.check_scope_arcs()?;
-        for &(step, scope) in &self.awaiting {
-            self.check(self.translation.origins[step].element)?;
-            let tokens = self.contents[scope].tokens.iter().map(|&place| (place, 1));
-            self.translation.net[step].inhibitors.extend(tokens);
-        }
-        for &(step, scope) in &self.emptying {
-            self.check(self.translation.origins[step].element)?;
-            let mut pending = vec![scope];
-            while let Some(scope) = pending.pop() {
-                let contents = &self.contents[scope];
-                let places = contents.tokens.iter().chain(&contents.flags);
-                self.translation.net[step].resets.extend(places);
-                pending.extend(&contents.inner_scopes);
-            }
-        }
-        Ok(())
-    }
-
-    fn encode_required_tokens(
-        &mut self,
-        must_fire: &mut [Vec<TransitionId>],
-    ) -> Result<(), Invalid> {
-        let mut copies: HashMap<TransitionId, Vec<TransitionId>> = HashMap::new();
-        for (step, scope) in std::mem::take(&mut self.requiring) {
-            let StepOrigin { id, element, role } = self.translation.origins[step].clone();
-            let arcs = self.translation.net[step].clone();
-            let mut variants = self.contents[scope]
-                .tokens
-                .iter()
-                .map(|&place| arcs.clone().reading([place]));
-            self.translation.net[step] = variants.next().unwrap_or_else(|| arcs.clone());
-            for variant in variants {
-                self.check(element)?;
-                let copy = self
-                    .translation
-                    .step(id.clone(), element, role.clone(), variant);
-                copies.entry(step).or_default().push(copy);
-            }
-        }
-        for group in must_fire {
-            let added: Vec<_> = group
-                .iter()
-                .filter_map(|step| copies.remove(step))
-                .flatten()
-                .collect();
-            group.extend(added);
-        }
-        Ok(())
     }
 
     fn name(&self, element: ElementId, suffix: &str) -> String {

@@ -18,6 +18,7 @@ mod encoder;
 mod inclusive;
 mod join;
 mod paths;
+mod scopes;
 mod split;
 mod wiring;
 

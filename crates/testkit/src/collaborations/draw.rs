@@ -63,7 +63,9 @@ impl Draftsman {
             2 if !has_default => Guard::Default,
             _ => Guard::None,
         };
-        let is_linked = self.one_in(20) && self.model.nodes[from].kind != Kind::EventBased;
+        let source = self.model.nodes[from].kind;
+        let is_linked =
+            self.one_in(20) && !matches!(source, Kind::EventBased | Kind::Instantiating { .. });
         self.model.flows.push(Flow {
             from,
             to,
@@ -73,7 +75,16 @@ impl Draftsman {
     }
 
     fn reference(&mut self) -> Option<u8> {
-        self.pick(&[None, Some(0), Some(0), Some(1)])
+        self.pick(&[
+            None,
+            None,
+            Some(0),
+            Some(0),
+            Some(1),
+            Some(2),
+            Some(3),
+            Some(4),
+        ])
     }
 
     /// What a boundary event or an event subprocess waits for, and whether it interrupts.
@@ -97,6 +108,7 @@ impl Draftsman {
             };
             let first = match is_implicit {
                 true => self.node(Kind::Task, Trigger::None, Some(scope)),
+                false if !is_triggered && self.one_in(8) => self.instantiating(scope),
                 false => self.node(Kind::Start { interrupts }, trigger, Some(scope)),
             };
             let last = self.block(first, size / lines);
@@ -106,6 +118,23 @@ impl Draftsman {
             let subprocess = self.node(Kind::EventSubprocess, Trigger::None, Some(scope));
             self.fill(subprocess, size / 3);
         }
+    }
+
+    /// Returns the gateway at which its events meet.
+    fn instantiating(&mut self, scope: usize) -> usize {
+        let is_parallel = self.rng.bool();
+        let gateway = self.node(
+            Kind::Instantiating { is_parallel },
+            Trigger::None,
+            Some(scope),
+        );
+        let join = if is_parallel { Kind::And } else { Kind::Xor };
+        let join = self.node(join, Trigger::None, Some(scope));
+        for _ in 0..2 {
+            let event = self.after(gateway, Kind::Catch, Trigger::Message);
+            self.connect(event, join);
+        }
+        join
     }
 
     fn end(&mut self, last: usize) {
@@ -140,6 +169,7 @@ impl Draftsman {
                 let escalation = Trigger::Escalation(self.reference());
                 let events = [
                     (Kind::Catch, Trigger::Message),
+                    (Kind::Catch, Trigger::AllMessages),
                     (Kind::Throw, Trigger::Message),
                     (Kind::Throw, escalation),
                 ];
@@ -222,7 +252,8 @@ impl Draftsman {
     fn message(&mut self) {
         let model = &self.model;
         let takes_part = |node: &usize| {
-            model.is_activity(*node) || model.nodes[*node].trigger == Trigger::Message
+            let trigger = model.nodes[*node].trigger;
+            model.is_activity(*node) || matches!(trigger, Trigger::Message | Trigger::AllMessages)
         };
         let throws = |node: usize| matches!(model.nodes[node].kind, Kind::Throw | Kind::End);
         let parties: Vec<usize> = model.all().filter(takes_part).collect();
@@ -239,8 +270,10 @@ impl Draftsman {
                 && model.outwards(node).last() != model.outwards(to).last()
         };
         let senders: Vec<usize> = parties.into_iter().filter(can_send).collect();
-        let from = self.rng.choice(senders).filter(|_| self.rng.u32(..8) > 0);
-        self.model.messages.push((from.unwrap_or(0), to));
+        for _ in 0..=usize::from(model.nodes[to].trigger == Trigger::AllMessages) {
+            let from = self.rng.choice(&senders).filter(|_| self.rng.u32(..8) > 0);
+            self.model.messages.push((from.map_or(0, |it| *it), to));
+        }
     }
 
     fn stray_flow(&mut self) {

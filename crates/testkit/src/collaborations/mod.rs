@@ -11,6 +11,8 @@ pub use game::Outcome;
 enum Trigger {
     None,
     Message,
+    /// Needs a message on each of its flows.
+    AllMessages,
     Timer,
     Terminate,
     /// With the number of the error, if it names one.
@@ -18,18 +20,32 @@ enum Trigger {
     Escalation(Option<u8>),
 }
 
+/// By the number of an error or escalation. The file declares no others.
+const CODES: [Option<&str>; 4] = [Some("A"), Some("B"), Some("A"), None];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
     Process,
     Task,
-    Subprocess { repeats: bool },
+    Subprocess {
+        repeats: bool,
+    },
     EventSubprocess,
     And,
     Xor,
     Or,
     EventBased,
-    Start { interrupts: bool },
-    Boundary { host: usize, interrupts: bool },
+    Start {
+        interrupts: bool,
+    },
+    /// An event-based gateway that instantiates its process.
+    Instantiating {
+        is_parallel: bool,
+    },
+    Boundary {
+        host: usize,
+        interrupts: bool,
+    },
     Catch,
     Throw,
     End,

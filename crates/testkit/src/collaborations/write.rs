@@ -1,6 +1,6 @@
 //! A collaboration as a BPMN file.
 
-use super::{Collaboration, Guard, Kind, Trigger};
+use super::{CODES, Collaboration, Guard, Kind, Trigger};
 
 impl Collaboration {
     pub fn to_bpmn(&self) -> String {
@@ -12,6 +12,11 @@ impl Collaboration {
                 &format!("<messageFlow id='m{index}' sourceRef='n{from}' targetRef='n{to}'/>\n");
         }
         text += "</collaboration>\n";
+        for (number, code) in CODES.map(Option::unwrap_or_default).iter().enumerate() {
+            for tag in ["error", "escalation"] {
+                text += &format!("<{tag} id='{tag}{number}' {tag}Code='{code}'/>");
+            }
+        }
         text.extend(
             self.all()
                 .filter(|&node| self.nodes[node].scope.is_none())
@@ -23,6 +28,8 @@ impl Collaboration {
     /// The node with all that is in it, and the flows that leave it.
     fn element(&self, id: usize) -> String {
         let node = self.nodes[id];
+        // An error interrupts, whatever is written.
+        let is_misstated = matches!(node.trigger, Trigger::Error(_)) && id.is_multiple_of(2);
         let (tag, mut attributes) = match node.kind {
             Kind::Process => ("process", String::new()),
             Kind::Task => ("task", String::new()),
@@ -32,15 +39,31 @@ impl Collaboration {
             Kind::Xor => ("exclusiveGateway", String::new()),
             Kind::Or => ("inclusiveGateway", String::new()),
             Kind::EventBased => ("eventBasedGateway", String::new()),
-            Kind::Start { interrupts } => ("startEvent", format!(" isInterrupting='{interrupts}'")),
+            Kind::Instantiating { is_parallel } => {
+                let kind = if is_parallel { "Parallel" } else { "Exclusive" };
+                (
+                    "eventBasedGateway",
+                    format!(" instantiate='true' eventGatewayType='{kind}'"),
+                )
+            }
+            Kind::Start { interrupts } => (
+                "startEvent",
+                format!(" isInterrupting='{}'", interrupts && !is_misstated),
+            ),
             Kind::Boundary { host, interrupts } => (
                 "boundaryEvent",
-                format!(" attachedToRef='n{host}' cancelActivity='{interrupts}'"),
+                format!(
+                    " attachedToRef='n{host}' cancelActivity='{}'",
+                    interrupts && !is_misstated
+                ),
             ),
             Kind::Catch => ("intermediateCatchEvent", String::new()),
             Kind::Throw => ("intermediateThrowEvent", String::new()),
             Kind::End => ("endEvent", String::new()),
         };
+        if node.trigger == Trigger::AllMessages {
+            attributes += " parallelMultiple='true'";
+        }
         let mut content = definition(node.trigger);
         if node.kind == (Kind::Subprocess { repeats: true }) {
             content += "<standardLoopCharacteristics/>";
@@ -87,6 +110,7 @@ fn definition(trigger: Trigger) -> String {
     let (name, reference) = match trigger {
         Trigger::None => return String::new(),
         Trigger::Message => ("message", None),
+        Trigger::AllMessages => return definition(Trigger::Message).repeat(2),
         Trigger::Timer => ("timer", None),
         Trigger::Terminate => ("terminate", None),
         Trigger::Error(reference) => ("error", reference),

@@ -77,7 +77,7 @@ impl<'a> Table<'a> {
 
     pub(super) fn add_association(&mut self, association: Node<'a>) {
         let activity = || self.target(association.parent()?, "id");
-        let data = |end| self.find(association.child(end)?.text());
+        let data = |end| self.find(association, association.child(end)?.text());
         let ends = match association.name() {
             "dataInputAssociation" => [data("sourceRef"), activity()],
             "dataOutputAssociation" => [activity(), data("targetRef")],

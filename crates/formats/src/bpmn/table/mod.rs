@@ -9,7 +9,8 @@ use joinwise_model::{
 };
 use joinwise_net::Budget;
 
-use crate::bpmn::kinds::{self, Definition, attribute, flag, local};
+use crate::bpmn::kinds::{self, Definition, attribute, flag};
+use crate::bpmn::references::References;
 use crate::limits;
 use crate::xml::Node;
 
@@ -30,9 +31,8 @@ pub(super) struct Table<'a> {
     /// The flow nodes at which a message flow from nowhere ends.
     pub fed_from_nowhere: Vec<ElementId>,
     pub warnings: Vec<Finding>,
+    pub references: References<'a>,
     ids: HashMap<&'a str, ElementId>,
-    /// The event definitions that events share by reference.
-    shared: HashMap<&'a str, Node<'a>>,
 }
 
 impl<'a> Table<'a> {
@@ -41,7 +41,6 @@ impl<'a> Table<'a> {
             let nodes = root.descendants().filter_map(kinds::flow_node);
             limits::check_nodes(nodes.count(), root.start_tag())?;
         }
-        let with_id = |node: Node<'a>| Some((attribute(node, "id")?, node));
         let mut table = Self {
             source,
             elements: Elements::default(),
@@ -50,7 +49,7 @@ impl<'a> Table<'a> {
             fed_from_nowhere: Vec::new(),
             warnings: Vec::new(),
             ids: HashMap::new(),
-            shared: root.children().filter_map(with_id).collect(),
+            references: References::of(root),
         };
         let mut links = Vec::new();
         for process in root.children_named("process") {
@@ -84,9 +83,27 @@ impl<'a> Table<'a> {
         (self.elements.iter()).filter(|(_, element)| element.routing.is_some())
     }
 
-    pub fn find(&self, reference: &str) -> Option<ElementId> {
-        let found = self.ids.get(reference);
-        found.or_else(|| self.ids.get(local(reference))).copied()
+    /// `site` is the XML element in which `text` is written. Some tools put colons in their ids.
+    pub fn find(&self, site: Node<'_>, text: &str) -> Option<ElementId> {
+        let by_local_id = || {
+            let reference = self.references.parse(site, text);
+            self.ids
+                .get(reference.id)
+                .filter(|_| !reference.is_imported)
+        };
+        self.ids.get(text).or_else(by_local_id).copied()
+    }
+
+    /// The event definition that an `eventDefinitionRef` names.
+    pub fn shared_definition(&self, site: Node<'_>) -> Option<Node<'a>> {
+        (self.references).root_element(self.references.parse(site, site.text()))
+    }
+
+    /// An error and a cancellation end their host, whatever the catcher's `attribute` says.
+    pub fn interrupts(&self, catcher: ElementId, attribute: &str) -> bool {
+        flag(self.xml[catcher.index()], attribute) != Some(false)
+            || self.has(catcher, Trigger::Error)
+            || self.has(catcher, Trigger::Cancel)
     }
 
     pub fn has(&self, event: ElementId, trigger: Trigger) -> bool {
@@ -105,8 +122,8 @@ impl<'a> Table<'a> {
         wording::describe(&self.elements, self.source, element)
     }
 
-    fn target(&self, node: Node<'_>, name: &str) -> Option<ElementId> {
-        self.find(attribute(node, name)?)
+    pub fn target(&self, node: Node<'_>, name: &str) -> Option<ElementId> {
+        self.find(node, attribute(node, name)?)
     }
 
     fn push(
@@ -187,7 +204,7 @@ impl<'a> Table<'a> {
             return Err(finding.at(self.elements[twin].head, "the first").into());
         }
         let resolve = |child: Node<'a>| match child.name() {
-            "eventDefinitionRef" => self.shared.get(local(child.text())).copied(),
+            "eventDefinitionRef" => self.shared_definition(child),
             _ => Some(child),
         };
         let mut definitions = Vec::new();
@@ -195,7 +212,8 @@ impl<'a> Table<'a> {
             &mut shape
         {
             let children = xml.children().filter_map(resolve);
-            definitions.extend(children.filter_map(|child| Definition::of(child, xml)));
+            definitions
+                .extend(children.filter_map(|child| Definition::of(child, &self.references)));
             *trigger = match definitions[..] {
                 [] => Trigger::None,
                 [only] => only.trigger,
@@ -268,7 +286,7 @@ impl<'a> Table<'a> {
             self.elements[event].shape = Shape::Boundary {
                 trigger: *trigger,
                 host,
-                is_interrupting: flag(xml, "cancelActivity") != Some(false),
+                is_interrupting: self.interrupts(event, "cancelActivity"),
             };
             self.elements[event].parent = self.elements[host].parent;
         }

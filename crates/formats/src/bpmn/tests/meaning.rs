@@ -1,18 +1,6 @@
 //! The rules that the token game does not draw.
 
-use super::{process, read, scope, verdict};
-
-const BASE: &str = "<startEvent id='s'/><task id='a'/><endEvent id='e'/>";
-
-fn assumed(body: &str, words: &str) -> Vec<String> {
-    let model = read(body);
-    let matching = model
-        .assumptions
-        .iter()
-        .filter(|it| it.message.contains(words));
-    let elements = matching.flat_map(|it| &it.elements);
-    elements.map(|&it| model.elements[it].id.clone()).collect()
-}
+use super::{BASE, assumed, process, read, scope, verdict};
 
 #[test]
 fn compensation_handlers_do_not_run_and_are_not_dead() {
@@ -181,4 +169,63 @@ fn the_reply_to_the_last_message_of_a_process_comes_too_late_for_it() {
         verdict(&read(&format!("{flows}{own}{other}")))
     };
     assert_eq!([asking("s>a>last"), asking("s>last>a>e")], ["h", "sound"]);
+}
+
+#[test]
+fn a_receive_task_that_instantiates_is_a_message_start() {
+    let sender = process("<task id='one'/><task id='two'/>", "one>two");
+    let flows = "<collaboration><messageFlow sourceRef='two' targetRef='r'/></collaboration>";
+    let with = |attribute, flows| {
+        let nodes = format!("{BASE}<receiveTask id='r' {attribute}/><task id='b'/>");
+        verdict(&read(&format!(
+            "{flows}{sender}{}",
+            process(&nodes, "s>a>e r>b")
+        )))
+    };
+    assert_eq!(with("instantiate='true'", flows), "sound");
+    assert_eq!(with("instantiate='true'", ""), "sound");
+    assert_eq!(with("", flows), "r b");
+}
+
+#[test]
+fn what_is_not_honoured_is_listed() {
+    let both = "<errorEventDefinition/><escalationEventDefinition/>";
+    let link = "<linkEventDefinition name='L'/>";
+    for (node, words) in [
+        ("<task id='n' startQuantity='2'/>", "quantities"),
+        ("<task id='n' completionQuantity='3'/>", "quantities"),
+        (
+            "<task id='n'><standardLoopCharacteristics testBefore='true'/></task>",
+            "at least once",
+        ),
+        (
+            "<task id='n'><multiInstanceLoopCharacteristics behavior='One'/></task>",
+            "instances throw",
+        ),
+        (
+            "<eventBasedGateway id='n' eventGatewayType='Parallel'/>",
+            "awaits one event",
+        ),
+        (
+            "<endEvent id='n'><eventDefinitionRef>gone</eventDefinitionRef></endEvent>",
+            "not in this file",
+        ),
+        (
+            &format!("<endEvent id='n'>{both}</endEvent>"),
+            "only the first",
+        ),
+        (
+            &format!(
+                "<intermediateCatchEvent id='c'>{link}</intermediateCatchEvent><intermediateCatchEvent id='n'>{link}</intermediateCatchEvent>"
+            ),
+            "first catch",
+        ),
+    ] {
+        let plain = "<task id='b' startQuantity='1' completionQuantity='1'/>";
+        let body = process(&format!("{BASE}{plain}{node}"), "s>a>b>e");
+        assert_eq!(assumed(&body, words), ["n"], "{node}");
+    }
+    let pool = "<collaboration><participant processRef='p'><participantMultiplicity maximum='3'/></participant></collaboration>";
+    let body = format!("{pool}<process id='p'>{BASE}</process>");
+    assert_eq!(assumed(&body, "one instance"), ["p"]);
 }

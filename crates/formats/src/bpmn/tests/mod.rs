@@ -1,5 +1,8 @@
+mod calls;
+mod failures;
 mod input;
 mod meaning;
+mod references;
 mod token_game;
 
 use joinwise_model::Model;
@@ -52,4 +55,16 @@ fn verdict(model: &Model) -> String {
             .collect::<Vec<_>>()
             .join(" "),
     }
+}
+
+const BASE: &str = "<startEvent id='s'/><task id='a'/><endEvent id='e'/>";
+
+fn assumed(body: &str, words: &str) -> Vec<String> {
+    let model = read(body);
+    let matching = model
+        .assumptions
+        .iter()
+        .filter(|it| it.message.contains(words));
+    let elements = matching.flat_map(|it| &it.elements);
+    elements.map(|&it| model.elements[it].id.clone()).collect()
 }

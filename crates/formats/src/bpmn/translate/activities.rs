@@ -29,6 +29,13 @@ impl Translator<'_> {
             self.begin(node, entry.giving(opening));
         }
 
+        if diagram.nodes[node].never_returns {
+            let arcs = Transition::default().reading([running]);
+            self.encoder
+                .step(element, "recurse", StepRole::Occurs, arcs);
+            return;
+        }
+
         let contents_done = inner.map_or_else(Transition::default, |inner| self.completion(inner));
         let ends = combined(
             &self.disarmings(node),

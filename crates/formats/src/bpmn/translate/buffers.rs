@@ -58,16 +58,35 @@ impl Translator<'_> {
         })
     }
 
-    /// The ways to take one modelled message.
+    /// The ways to take the modelled messages that the node needs.
     pub(super) fn receipts(&self, node: NodeId) -> Vec<Transition> {
         let buffers = self.diagram.nodes[node]
             .mailbox
             .incoming
             .iter()
             .map(|&it| self.buffers[it]);
-        buffers
-            .map(|buffer| buffer.not_overfull().taking([buffer.unread]))
-            .collect()
+        let receipts = buffers.map(|buffer| buffer.not_overfull().taking([buffer.unread]));
+        self.one_or_all(node, receipts)
+    }
+
+    /// The tests, of which one passes when the node has the modelled messages that it needs.
+    pub(super) fn arrivals(&self, node: NodeId) -> Vec<Transition> {
+        let test = |&message: &usize| Transition::default().reading([self.buffers[message].unread]);
+        self.one_or_all(
+            node,
+            self.diagram.nodes[node].mailbox.incoming.iter().map(test),
+        )
+    }
+
+    fn one_or_all(
+        &self,
+        node: NodeId,
+        by_flow: impl Iterator<Item = Transition>,
+    ) -> Vec<Transition> {
+        match self.diagram.needs_every_trigger(node) {
+            true => Vec::from_iter(by_flow.reduce(|all, one| all.with(&one))),
+            false => by_flow.collect(),
+        }
     }
 
     /// The ways in which an event gets what it waits for, or an activity what it needs to end.
@@ -79,11 +98,9 @@ impl Translator<'_> {
 
     /// The tests, of which one must pass, for an event-based gateway to move on to the node.
     pub(super) fn availabilities(&self, node: NodeId) -> Vec<Transition> {
-        let incoming = &self.diagram.nodes[node].mailbox.incoming;
-        if incoming.is_empty() || self.diagram.is_spontaneous(node) {
-            return vec![Transition::default()];
+        match self.diagram.is_available(node) {
+            true => vec![Transition::default()],
+            false => self.arrivals(node),
         }
-        let test = |&message: &usize| Transition::default().reading([self.buffers[message].unread]);
-        incoming.iter().map(test).collect()
     }
 }

@@ -31,7 +31,7 @@ impl Translator<'_> {
         match diagram.catcher(node) {
             Some(catcher @ Catcher::Boundary { .. }) => {
                 for strike in self.strikes(node, catcher, false) {
-                    self.occur(node, &self.fulfilments(node), &strike, exits.clone());
+                    self.occur(node, &self.triggers(node), &strike, exits.clone());
                 }
                 entries.extend(self.catch(node));
             }
@@ -51,7 +51,6 @@ impl Translator<'_> {
         }
         let steps = match &diagram.nodes[node].throw {
             Some(throw) => self.add_throw(node, throw, &entries, &exits),
-            None if self.is_event_based(node) => self.route(node, entries, exits),
             None => self.occur(node, &entries, &Effect::default(), exits),
         };
         let scope = diagram.scope(node);
@@ -90,12 +89,20 @@ impl Translator<'_> {
         }
     }
 
+    /// The ways in which a catcher is set off, other than by a throw.
+    fn triggers(&self, catcher: NodeId) -> Vec<Transition> {
+        match self.failures.triggers.get(&catcher) {
+            Some(failures) => [&self.receipts(catcher)[..], failures].concat(),
+            None => self.fulfilments(catcher),
+        }
+    }
+
     fn catch(&self, event: NodeId) -> Option<Transition> {
         Some(Transition::between([self.places[event].caught?], []))
     }
 
     /// The flag that lets the event fire once in a run of its host.
-    fn flag_of(&self, event: NodeId, catcher: Catcher) -> Option<PlaceId> {
+    pub(super) fn flag_of(&self, event: NodeId, catcher: Catcher) -> Option<PlaceId> {
         match catcher {
             Catcher::Boundary { .. } => self.places[event].armed,
             Catcher::Start { subprocess } => self.places[subprocess].armed,
@@ -130,10 +137,14 @@ impl Translator<'_> {
             .encoder
             .token(scope, element, "triggered", PlaceRole::Ready);
         for strike in self.strikes(start, Catcher::Start { subprocess }, false) {
-            for way in self.fulfilments(start) {
+            for way in self.triggers(start) {
+                let is_confined = self.diagram.nodes[start].catches_failures_in.is_some()
+                    && !self.receipts(start).contains(&way);
                 let step = self.begin(subprocess, way.with(&strike.arcs).giving([triggered]));
                 self.empty(step, &strike);
-                self.confine_to_run(step, self.diagram.scope(subprocess));
+                if !is_confined {
+                    self.confine_to_run(step, self.diagram.scope(subprocess));
+                }
             }
         }
         if let Some(catch) = self.catch(start) {
@@ -167,7 +178,7 @@ impl Translator<'_> {
     }
 
     /// Another start event may have used up the one run of the event subprocess.
-    fn has_fellow_starts(&self, event: NodeId, catcher: Catcher) -> bool {
+    pub(super) fn has_fellow_starts(&self, event: NodeId, catcher: Catcher) -> bool {
         let starts = &self.diagram.wiring.scopes[self.diagram.scope(event)].starts;
         matches!(catcher, Catcher::Start { .. }) && starts.len() > 1
     }

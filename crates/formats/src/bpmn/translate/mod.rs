@@ -6,6 +6,7 @@
 mod activities;
 mod buffers;
 mod events;
+mod failures;
 mod scopes;
 
 use joinwise_model::{Connector, Invalid, Origins, PlaceRole, Shape, StepRole};
@@ -13,8 +14,9 @@ use joinwise_net::{Budget, Goal, Net, PlaceId, Transition, TransitionId};
 
 use super::counts;
 use super::diagram::{Catcher, Diagram};
-use crate::control::{Encoder, Exit, NodeId, Stay};
+use crate::control::{Encoder, Exit, NodeId, Stay, Wiring};
 pub(super) use buffers::Buffer;
+use failures::Failures;
 use scopes::ScopePlaces;
 
 pub(super) struct Translated {
@@ -48,6 +50,7 @@ struct Translator<'a> {
     places: Vec<NodePlaces>,
     scopes: Vec<ScopePlaces>,
     buffers: Vec<Buffer>,
+    failures: Failures,
     /// By node: the steps that begin an activity.
     begins: Vec<Vec<TransitionId>>,
     busy_ends: Vec<(NodeId, Vec<TransitionId>)>,
@@ -64,6 +67,7 @@ pub(super) fn translate(diagram: &Diagram<'_>, budget: &Budget) -> Result<Transl
         places: Vec::new(),
         scopes: Vec::new(),
         buffers: Vec::new(),
+        failures: Failures::default(),
         begins: vec![Vec::new(); nodes.len()],
         busy_ends: Vec::new(),
         openings: vec![Vec::new(); scopes.len()],
@@ -81,6 +85,7 @@ pub(super) fn translate(diagram: &Diagram<'_>, budget: &Budget) -> Result<Transl
         .iter()
         .map(|it| translator.buffer(it))
         .collect();
+    translator.add_failures()?;
     nodes
         .clone()
         .try_for_each(|node| translator.add_node(node))?;
@@ -133,6 +138,9 @@ impl Translator<'_> {
 
     fn add_node(&mut self, node: NodeId) -> Result<(), Invalid> {
         self.encoder.check(self.diagram.element(node))?;
+        if self.diagram.nodes[node].starts_on_event {
+            return self.add_start_on_event(node);
+        }
         let entries = self.encoder.entries(node);
         let exits = self.exits(node)?;
         match (self.places[node].running, self.diagram.shape(node)) {
@@ -175,16 +183,28 @@ impl Translator<'_> {
         if !self.is_event_based(node) {
             return Ok(exits);
         }
-        let when_available = |exit: Exit| {
-            let next = wiring.flows[exit.flows()[0]].to;
-            self.availabilities(next).into_iter().map(move |test| {
-                let mut open = exit.clone();
-                open.arcs = open.arcs.with(&test);
-                open
-            })
-        };
-        Ok(exits.into_iter().flat_map(when_available).collect())
+        Ok(guarded(&exits, wiring, |next| self.availabilities(next)))
     }
+}
+
+/// Each exit with each of the tests for a node that it leads to.
+fn guarded(
+    exits: &[Exit],
+    wiring: &Wiring,
+    tests: impl Fn(NodeId) -> Vec<Transition>,
+) -> Vec<Exit> {
+    let mut guarded = Vec::new();
+    for exit in exits {
+        let targets = exit.flows().iter().map(|&flow| wiring.flows[flow].to);
+        let mut tests: Vec<Transition> = targets.flat_map(&tests).collect();
+        tests.dedup();
+        guarded.extend(tests.iter().map(|test| {
+            let mut open = exit.clone();
+            open.arcs = open.arcs.with(test);
+            open
+        }));
+    }
+    guarded
 }
 
 /// Each of `steps` with each of `additions`.

@@ -1,9 +1,9 @@
 //! How a process or subprocess starts and completes.
 
-use joinwise_model::{PlaceRole, StepRole};
+use joinwise_model::{Invalid, PlaceRole, StepRole};
 use joinwise_net::{PlaceId, Transition, TransitionId};
 
-use super::{Translator, combined};
+use super::{Translator, combined, guarded};
 use crate::control::{NodeId, ScopeId};
 
 pub(super) struct ScopePlaces {
@@ -58,36 +58,49 @@ impl Translator<'_> {
 
     /// The ways in which a start event of a process, or of an ordinary subprocess, occurs.
     pub(super) fn start_entries(&self, start: NodeId) -> Vec<Transition> {
-        let scope = self.diagram.scope(start);
-        let ScopePlaces {
-            starting,
-            active,
-            idle,
-            ..
-        } = self.scopes[scope];
-        let take = |place| Transition::between([place], []);
-        if self.diagram.levels[scope].host.is_some() {
-            return combined(&[take(starting)], &self.fulfilments(start));
+        let (by_duty, from_rest) = self.run_openings(start);
+        let mut entries = combined(by_duty.as_slice(), &self.fulfilments(start));
+        entries.extend(combined(from_rest.as_slice(), &self.receipts(start)));
+        entries
+    }
+
+    /// The start only tests for a message, and leaves it to the node that it puts a token before.
+    pub(super) fn add_start_on_event(&mut self, start: NodeId) -> Result<(), Invalid> {
+        let (wiring, exits) = (&self.diagram.wiring, self.encoder.exits(start)?);
+        let (by_duty, from_rest) = self.run_openings(start);
+        for (entry, exits) in [
+            (
+                by_duty,
+                guarded(&exits, wiring, |it| self.availabilities(it)),
+            ),
+            (from_rest, guarded(&exits, wiring, |it| self.arrivals(it))),
+        ] {
+            let steps = (self.encoder).pass(start, &StepRole::Routes, Vec::from_iter(entry), exits);
+            self.openings[self.diagram.scope(start)].extend(steps);
         }
-        let due = self.diagram.is_due(scope).then_some(starting);
-        let resting: Vec<Transition> = due.into_iter().chain(idle).map(take).collect();
-        let mut entries = match self.is_event_based(start) {
-            true => resting,
-            false => combined(&resting, &self.receipts(start)),
-        };
+        Ok(())
+    }
+
+    /// The arcs that begin a run of the start's scope: where that has to start, and where it is a
+    /// process at rest, which only a message starts.
+    fn run_openings(&self, start: NodeId) -> (Option<Transition>, Option<Transition>) {
+        let (diagram, scope) = (self.diagram, self.diagram.scope(start));
+        let places = &self.scopes[scope];
+        if diagram.levels[scope].host.is_some() {
+            return (Some(Transition::between([places.starting], [])), None);
+        }
         // A process that consists of event subprocesses alone never holds a token, so it never runs.
-        let is_hollow = self.diagram.nodes[start].is_opening
-            && self.diagram.wiring.nodes[start].outgoing.is_empty();
+        let is_hollow =
+            diagram.nodes[start].is_opening && diagram.wiring.nodes[start].outgoing.is_empty();
         let side_doors = if is_hollow {
             Vec::new()
         } else {
             self.side_doors(scope)
         };
-        entries.extend(self.diagram.is_spontaneous(start).then(|| take(starting)));
-        combined(
-            &entries,
-            &[Transition::between([], side_doors).giving(active)],
-        )
+        let opening = Transition::between([], side_doors).giving(places.active);
+        let from = |place| opening.clone().taking([place]);
+        let due = diagram.is_due(scope).then_some(places.starting);
+        (due.map(from), places.idle.map(from))
     }
 
     /// The arcs of a step that completes the scope. The step must be passed to [`Self::completes`].

@@ -7,7 +7,7 @@ mod throws;
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Collaboration, Kind};
+use super::{Collaboration, Kind, Trigger};
 
 #[derive(Debug)]
 pub struct Outcome {
@@ -135,7 +135,7 @@ impl Game<'_> {
     /// The scope's start events, or else its nodes with no incoming flow.
     fn firsts(&self, scope: usize) -> Vec<usize> {
         let model = self.model;
-        let is_start = |&node: &usize| matches!(model.nodes[node].kind, Kind::Start { .. });
+        let is_start = |&node: &usize| self.is_start(node);
         let is_loose = |&node: &usize| {
             model.incoming(node).is_empty()
                 && !matches!(
@@ -149,6 +149,13 @@ impl Game<'_> {
         }
     }
 
+    fn is_start(&self, node: usize) -> bool {
+        matches!(
+            self.model.nodes[node].kind,
+            Kind::Start { .. } | Kind::Instantiating { .. }
+        )
+    }
+
     fn is_modelled(&self, message: usize) -> bool {
         !self.per_process && self.model.nodes[self.model.messages[message].0].kind != Kind::Process
     }
@@ -159,23 +166,39 @@ impl Game<'_> {
 
     /// It needs no modelled message.
     fn is_free(&self, node: usize) -> bool {
-        self.inbox(node).next().is_none() || self.inbox(node).any(|it| !self.is_modelled(it))
+        let model = self.model;
+        let is_foreign = |message| !self.is_modelled(message);
+        match (model.nodes[node].kind, model.nodes[node].trigger) {
+            (Kind::Instantiating { .. }, _) => model
+                .outgoing(node)
+                .iter()
+                .any(|&it| self.is_free(model.flows[it].to)),
+            (_, Trigger::AllMessages) => self.inbox(node).all(is_foreign),
+            _ => self.inbox(node).next().is_none() || self.inbox(node).any(is_foreign),
+        }
     }
 
     fn is_available(&self, state: &State, node: usize) -> bool {
-        self.is_free(node) || self.inbox(node).any(|it| state.unread[it] > 0)
+        self.is_free(node) || !self.by_message(state, node).is_empty()
     }
 
     fn by_message(&self, state: &State, node: usize) -> Vec<State> {
-        let read = |message: usize| {
+        let read = |messages: &[usize]| {
             let mut after = state.clone();
-            after.unread[message] -= 1;
-            after
+            for &message in messages {
+                after.unread[message] = after.unread[message].checked_sub(1)?;
+            }
+            Some(after)
         };
-        self.inbox(node)
-            .filter(|&it| state.unread[it] > 0)
-            .map(read)
-            .collect()
+        let inbox: Vec<usize> = self
+            .inbox(node)
+            .filter(|&it| self.is_modelled(it))
+            .collect();
+        let at_once = match self.model.nodes[node].trigger {
+            Trigger::AllMessages => inbox.len().max(1),
+            _ => 1,
+        };
+        inbox.chunks(at_once).filter_map(read).collect()
     }
 
     fn receive(&self, state: &State, node: usize) -> Vec<State> {

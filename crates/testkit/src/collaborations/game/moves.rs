@@ -30,8 +30,9 @@ impl Game<'_> {
                         .into_iter()
                         .flat_map(|it| self.throw(it, node)),
                 ),
+                Kind::Instantiating { .. } => {}
                 Kind::Start { .. } | Kind::Boundary { .. } => {
-                    if self.is_listening(state, node) && !self.is_thrown_at(node) {
+                    if self.is_listening(state, node) && self.needs_no_throw(state, node) {
                         moves.extend(
                             self.receive(state, node)
                                 .into_iter()
@@ -53,9 +54,7 @@ impl Game<'_> {
         (after.running[process], after.due[process]) = (1, 0);
         self.rearm(&mut after, process);
         let firsts = self.firsts(process);
-        let has_start_events = firsts
-            .iter()
-            .any(|&it| matches!(self.model.nodes[it].kind, Kind::Start { .. }));
+        let has_start_events = firsts.iter().any(|&it| self.is_start(it));
         let mut moves = Vec::new();
         if firsts.is_empty() {
             self.clear(&mut after, process);
@@ -64,11 +63,7 @@ impl Game<'_> {
             moves.extend(self.open(&after, process));
         } else if has_start_events {
             for start in firsts {
-                moves.extend(
-                    self.by_message(&after, start)
-                        .into_iter()
-                        .flat_map(|it| self.leave(it, start)),
-                );
+                moves.extend(self.start(&after, start, false));
             }
         } else if firsts.iter().all(|&first| !self.is_free(first)) {
             for first in firsts
@@ -86,18 +81,38 @@ impl Game<'_> {
     fn open(&self, state: &State, scope: usize) -> Vec<State> {
         let mut after = state.clone();
         after.due[scope] = 0;
-        let (starts, loose): (Vec<usize>, Vec<usize>) = (self.firsts(scope).into_iter())
-            .partition(|&it| matches!(self.model.nodes[it].kind, Kind::Start { .. }));
+        let (starts, loose): (Vec<usize>, Vec<usize>) =
+            (self.firsts(scope).into_iter()).partition(|&it| self.is_start(it));
         if starts.is_empty() {
             loose.into_iter().for_each(|node| after.ready[node] += 1);
             return vec![after];
         }
-        let through = |start: usize| {
-            self.receive(&after, start)
-                .into_iter()
-                .flat_map(move |it| self.leave(it, start))
-        };
+        let through = |start: usize| self.start(&after, start, true);
         starts.into_iter().flat_map(through).collect()
+    }
+
+    /// A scope that is not due starts only on a modelled message.
+    fn start(&self, state: &State, start: usize, is_due: bool) -> Vec<State> {
+        let occurrences = |event: usize| match is_due {
+            true => self.receive(state, event),
+            false => self.by_message(state, event),
+        };
+        let Kind::Instantiating { is_parallel } = self.model.nodes[start].kind else {
+            let begun = occurrences(start).into_iter();
+            return begun.flat_map(|it| self.leave(it, start)).collect();
+        };
+        let flows = self.model.outgoing(start);
+        let can_occur = |&flow: &usize| !occurrences(self.model.flows[flow].to).is_empty();
+        let taking = |taken: &[usize]| {
+            let mut after = state.clone();
+            taken.iter().for_each(|&flow| after.on_flow[flow] += 1);
+            after
+        };
+        let choices = flows.chunks(if is_parallel { flows.len() } else { 1 });
+        choices
+            .filter(|it| it.iter().any(can_occur))
+            .map(taking)
+            .collect()
     }
 
     fn activity_moves(&self, state: &State, node: usize) -> Vec<State> {

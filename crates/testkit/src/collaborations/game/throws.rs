@@ -1,7 +1,7 @@
 //! Throws, boundary events and event subprocesses.
 
 use super::{Game, Kind, State};
-use crate::collaborations::Trigger;
+use crate::collaborations::{CODES, Trigger};
 
 impl Game<'_> {
     pub(super) fn throw(&self, mut state: State, node: usize) -> Vec<State> {
@@ -38,11 +38,9 @@ impl Game<'_> {
 
     fn catchers(&self, thrower: usize) -> Vec<usize> {
         let (model, thrown) = (self.model, self.model.nodes[thrower].trigger);
-        let catch_all = match thrown {
-            Trigger::Error(_) if self.throws(thrower) => Trigger::Error(None),
-            Trigger::Escalation(_) if self.throws(thrower) => Trigger::Escalation(None),
-            _ => return Vec::new(),
-        };
+        if !self.throws(thrower) {
+            return Vec::new();
+        }
         let is_event_subprocess = |node: usize| model.nodes[node].kind == Kind::EventSubprocess;
         for (below, scope) in model.outwards(thrower).zip(model.outwards(thrower).skip(1)) {
             let siblings = model
@@ -51,11 +49,11 @@ impl Game<'_> {
             let starts: Vec<usize> = siblings.flat_map(|it| self.firsts(it)).collect();
             let is_attached = |&it: &usize| matches!(model.nodes[it].kind, Kind::Boundary { host, .. } if host == scope);
             for events in [starts, model.all().filter(is_attached).collect()] {
-                for wanted in [thrown, catch_all] {
+                for wanted in [Fit::Exact, Fit::CatchAll] {
                     let found: Vec<usize> = events
                         .iter()
                         .copied()
-                        .filter(|&it| model.nodes[it].trigger == wanted)
+                        .filter(|&it| fit(model.nodes[it].trigger, thrown) == Some(wanted))
                         .collect();
                     if !found.is_empty() {
                         return found;
@@ -70,10 +68,29 @@ impl Game<'_> {
         matches!(self.model.nodes[node].kind, Kind::Throw | Kind::End)
     }
 
-    pub(super) fn is_thrown_at(&self, event: usize) -> bool {
-        self.model
-            .all()
-            .any(|thrower| self.catchers(thrower).contains(&event))
+    /// Whether a catcher can fire now without a throw. One for errors or escalations needs a task
+    /// that fails.
+    pub(super) fn needs_no_throw(&self, state: &State, event: usize) -> bool {
+        let model = self.model;
+        if !matches!(
+            model.nodes[event].trigger,
+            Trigger::Error(_) | Trigger::Escalation(_)
+        ) {
+            return true;
+        }
+        let (_, host) = self.post(event).expect("the event is listening");
+        let is_inside = |&it: &usize| {
+            model.nodes[it].kind == Kind::Task && model.outwards(it).any(|around| around == host)
+        };
+        let in_handler = |task: usize| {
+            let mut between = model.outwards(task).take_while(|&it| it != host);
+            between.any(|it| model.nodes[it].kind == Kind::EventSubprocess)
+        };
+        let tasks = || model.all().filter(is_inside);
+        (tasks().all(in_handler) || tasks().any(|task| state.running[task] > 0))
+            && !model
+                .all()
+                .any(|thrower| self.catchers(thrower).contains(&event))
     }
 
     /// What fires once, and the host during whose run it may.
@@ -117,5 +134,26 @@ impl Game<'_> {
             self.begin(&mut state, once);
         }
         self.leave(state, event)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    Exact,
+    CatchAll,
+}
+
+fn fit(catcher: Trigger, thrown: Trigger) -> Option<Fit> {
+    let ((Trigger::Error(awaited), Trigger::Error(named))
+    | (Trigger::Escalation(awaited), Trigger::Escalation(named))) = (catcher, thrown)
+    else {
+        return None;
+    };
+    let declared = |number: Option<u8>| CODES.get(usize::from(number?)).copied();
+    match (declared(awaited), declared(named)) {
+        _ if awaited == named => Some(Fit::Exact),
+        (Some(Some(one)), Some(Some(other))) if one == other => Some(Fit::Exact),
+        (Some(None), Some(Some(_))) => Some(Fit::CatchAll),
+        _ => awaited.is_none().then_some(Fit::CatchAll),
     }
 }

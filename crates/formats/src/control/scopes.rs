@@ -1,0 +1,160 @@
+//! The arcs that concern a whole scope. They are added last, when all its places are known.
+
+use hashbrown::{HashMap, HashSet};
+use joinwise_model::{Invalid, Span, StepOrigin};
+use joinwise_net::{PlaceId, TransitionId};
+
+use super::{Encoder, ScopeId};
+use crate::limits;
+
+#[derive(Default)]
+pub(super) struct Contents {
+    pub tokens: Vec<PlaceId>,
+    pub flags: Vec<PlaceId>,
+    pub inner_scopes: Vec<ScopeId>,
+}
+
+#[derive(Default)]
+pub(super) struct Demands {
+    emptying: Vec<(TransitionId, ScopeId)>,
+    awaiting: Vec<(TransitionId, ScopeId)>,
+    requiring: Vec<(TransitionId, ScopeId)>,
+    /// By place: those that stand in for it.
+    deputies: HashMap<PlaceId, Vec<PlaceId>>,
+}
+
+impl Encoder<'_> {
+    /// Makes the step remove every token and flag from the scope, and from those inside it.
+    pub fn empty_scope(&mut self, step: TransitionId, scope: ScopeId) {
+        self.demands.emptying.push((step, scope));
+    }
+
+    /// Makes the step wait until the scope holds no token. An inner scope counts by the place that
+    /// says it is running.
+    pub fn await_scope(&mut self, step: TransitionId, scope: ScopeId) {
+        self.demands.awaiting.push((step, scope));
+    }
+
+    /// Makes the step wait until the scope holds a token. It gets a copy for each place in the scope.
+    pub fn require_token(&mut self, step: TransitionId, scope: ScopeId) {
+        self.demands.requiring.push((step, scope));
+    }
+
+    /// While `deputy` has a token, no step fires that waits for `place` to be empty, or that empties
+    /// it and not `deputy`. What stands in for a deputy stands in for its places too.
+    pub fn stand_in(&mut self, deputy: PlaceId, place: PlaceId) {
+        self.demands.deputies.entry(place).or_default().push(deputy);
+    }
+
+    /// Their number can be the square of the model's size, so it is held to the limits beforehand.
+    fn check_scope_arcs(&self) -> Result<(), Invalid> {
+        // An inner scope comes after the one around it.
+        let mut places = vec![0; self.contents.len()];
+        for (scope, contents) in self.contents.iter().enumerate().rev() {
+            let inside: usize = contents
+                .inner_scopes
+                .iter()
+                .map(|&inner| places[inner])
+                .sum();
+            places[scope] = contents.tokens.len() + contents.flags.len() + inside;
+        }
+        let awaited = |&(_, scope): &(_, ScopeId)| self.contents[scope].tokens.len();
+        let emptied = self
+            .demands
+            .emptying
+            .iter()
+            .map(|&(_, scope)| places[scope]);
+        let arcs: usize = self
+            .demands
+            .awaiting
+            .iter()
+            .map(awaited)
+            .chain(emptied)
+            .sum();
+        limits::check_scope_arcs(arcs, Span::default())?;
+        // A net lists each arc at its transition and at its place.
+        limits::check_room(self.budget, 2 * arcs * size_of::<PlaceId>())
+    }
+
+    pub(super) fn encode_scopes(&mut self) -> Result<(), Invalid> {
+        self.check_scope_arcs()?;
+        for &(step, scope) in &self.demands.awaiting {
+            self.check(self.translation.origins[step].element)?;
+            let tokens = self.contents[scope].tokens.iter().map(|&place| (place, 1));
+            self.translation.net[step].inhibitors.extend(tokens);
+        }
+        for &(step, scope) in &self.demands.emptying {
+            self.check(self.translation.origins[step].element)?;
+            let mut pending = vec![scope];
+            while let Some(scope) = pending.pop() {
+                let contents = &self.contents[scope];
+                let places = contents.tokens.iter().chain(&contents.flags);
+                self.translation.net[step].resets.extend(places);
+                pending.extend(&contents.inner_scopes);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn encode_stand_ins(&mut self) -> Result<(), Invalid> {
+        if self.demands.deputies.is_empty() {
+            return Ok(());
+        }
+        for step in (0..self.translation.net.transition_count()).map(TransitionId::new) {
+            self.check(self.translation.origins[step].element)?;
+            let arcs = &mut self.translation.net[step];
+            let tested = arcs.inhibitors.iter().map(|arc| arc.0);
+            let mut deputies = self.demands.deputies_of(arcs.resets.iter().copied());
+            arcs.resets
+                .iter()
+                .for_each(|place| _ = deputies.remove(place));
+            deputies.extend(self.demands.deputies_of(tested));
+            arcs.inhibitors
+                .extend(deputies.into_iter().map(|place| (place, 1)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn encode_required_tokens(
+        &mut self,
+        must_fire: &mut [Vec<TransitionId>],
+    ) -> Result<(), Invalid> {
+        let mut copies: HashMap<TransitionId, Vec<TransitionId>> = HashMap::new();
+        for (step, scope) in std::mem::take(&mut self.demands.requiring) {
+            let StepOrigin { id, element, role } = self.translation.origins[step].clone();
+            let arcs = self.translation.net[step].clone();
+            let mut variants = self.contents[scope]
+                .tokens
+                .iter()
+                .map(|&place| arcs.clone().reading([place]));
+            self.translation.net[step] = variants.next().unwrap_or_else(|| arcs.clone());
+            for variant in variants {
+                self.check(element)?;
+                let copy = self
+                    .translation
+                    .step(id.clone(), element, role.clone(), variant);
+                copies.entry(step).or_default().push(copy);
+            }
+        }
+        for group in must_fire {
+            let added: Vec<_> = group
+                .iter()
+                .filter_map(|step| copies.remove(step))
+                .flatten()
+                .collect();
+            group.extend(added);
+        }
+        Ok(())
+    }
+}
+
+impl Demands {
+    fn deputies_of(&self, places: impl Iterator<Item = PlaceId>) -> HashSet<PlaceId> {
+        let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(places));
+        while let Some(place) = pending.pop() {
+            let deputies = self.deputies.get(&place).into_iter().flatten();
+            pending.extend(deputies.filter(|&&deputy| found.insert(deputy)));
+        }
+        found
+    }
+}

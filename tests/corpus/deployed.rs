@@ -1,0 +1,66 @@
+//! Models that run on engines.
+
+use std::path::Path;
+
+use joinwise::Checker;
+use serde_json::Value;
+
+use crate::Test;
+
+pub const TESTS: &[Test] = &[(
+    "deployed::no_error_handler_hides_a_seeded_deadlock",
+    no_error_handler_hides_a_seeded_deadlock,
+)];
+
+/// Puts a choice that runs into a parallel join on the flow into a task, and an error handler beside it.
+fn seeded(text: &str, task: &str) -> Option<String> {
+    let target = format!("targetRef=\"{task}\"");
+    let mut tags = text
+        .match_indices(&target)
+        .filter_map(|(at, _)| text[..at].rfind('<'));
+    let flow = tags.find(|&at| {
+        text[at..]
+            .split(' ')
+            .next()
+            .is_some_and(|it| it.ends_with("sequenceFlow"))
+    })?;
+    let mut seed = "<exclusiveGateway id='choice'/><task id='left'/><task id='right'/><parallelGateway id='join'/>\
+        <subProcess id='handler' triggeredByEvent='true'><startEvent id='failure'><errorEventDefinition/></startEvent></subProcess>".to_owned();
+    for (from, to) in [
+        ("choice", "left"),
+        ("choice", "right"),
+        ("left", "join"),
+        ("right", "join"),
+        ("join", task),
+    ] {
+        seed += &format!("<sequenceFlow sourceRef='{from}' targetRef='{to}'/>");
+    }
+    let rest = text[flow..].replacen(&target, "targetRef='choice'", 1);
+    Some(format!("{}{seed}{rest}", &text[..flow]))
+}
+
+fn no_error_handler_hides_a_seeded_deadlock(corpus: &Path) {
+    let checker = Checker::new();
+    let mut count = 0;
+    for original in checker.check(corpus.join("deployed")) {
+        let text = std::fs::read_to_string(original.file()).expect("the file is readable");
+        let tasks = text
+            .split("serviceTask id=\"")
+            .skip(1)
+            .filter_map(|it| it.split('"').next());
+        let Some(broken) = tasks.last().and_then(|task| seeded(&text, task)) else {
+            continue;
+        };
+        let report = checker
+            .check_bytes("seeded.bpmn", broken)
+            .remove(0)
+            .to_json();
+        let report: Value = serde_json::from_str(&report).expect("the report is JSON");
+        let first = &report["findings"][0];
+        assert_eq!(first["kind"], "deadlock", "{}", original.file());
+        assert_eq!(first["elements"][0]["id"], "join", "{}", original.file());
+        count += 1;
+    }
+    println!("{count} deadlocks were seeded");
+    assert!(count >= 100, "{count}");
+}
