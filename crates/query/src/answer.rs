@@ -4,51 +4,14 @@ use std::sync::Arc;
 
 use joinwise_diagnose::findings;
 use joinwise_model::{Finding, FormulaAnswer, Kind, Model, Report, Verdict, Witness};
-use joinwise_net::{Budget, Limit, Method, Run, replay};
+use joinwise_net::{Budget, Limit, replay};
 
 use crate::formula::Body;
 use crate::names::{Names, Resolved};
-use crate::observed::Observed;
+use crate::monitored::Monitored;
+use crate::outcome::{Options, Outcome};
 use crate::shortcuts::Shortcuts;
 use crate::{Query, ctl, reach, rules};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// Only the runs that end in a bottom component count.
-    pub fair: bool,
-    /// Every answer comes from the state space.
-    pub no_reduce: bool,
-}
-
-pub(crate) struct Outcome {
-    pub holds: bool,
-    pub is_vacuous: bool,
-    /// In the model's own net.
-    pub witness: Option<Witness>,
-    pub method: Method,
-    pub states: u64,
-}
-
-impl Outcome {
-    pub fn new(holds: bool, method: Method) -> Self {
-        Self {
-            holds,
-            is_vacuous: false,
-            witness: None,
-            method,
-            states: 0,
-        }
-    }
-
-    /// It holds if there is no run.
-    pub fn refuted_by(run: Option<Run>, method: Method) -> Self {
-        let (holds, cycle) = (run.is_none(), Vec::new());
-        Self {
-            witness: run.map(|run| Witness { run, cycle }),
-            ..Self::new(holds, method)
-        }
-    }
-}
 
 /// The verdict is `Sound` if every formula holds, and `Unsound` if one fails.
 pub fn answer(mut model: Model, queries: &[Query], options: Options, budget: &Budget) -> Report {
@@ -97,18 +60,18 @@ fn search(
     options: Options,
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
-    let observed = Observed::new(model, &query.meanings);
+    let monitored = Monitored::new(model, &query.meanings);
     // Where a join can mix the tokens of a loop's rounds, the net has more runs than the route. So
     // it shows only what no run does, and what one does that starts no round twice.
     let inexact = model.rounds.as_ref().filter(|rounds| !rounds.is_exact);
     let repeats = inexact.map_or(&[][..], |rounds| &rounds.repeats);
     let unsettled = || Limit::Infinite(model.net[repeats[0]].inputs[0].0);
     let outcome = match &query.query.body {
-        Body::Rule(rule) => rules::check(&observed, *rule, options, budget)?,
-        Body::Ctl(formula) => match reach::check(&observed, formula, options, budget)? {
+        Body::Rule(rule) => rules::check(&monitored, *rule, options, budget)?,
+        Body::Ctl(formula) => match reach::check(&monitored, formula, options, budget)? {
             Some(outcome) => outcome,
-            None if repeats.is_empty() => ctl::check(&observed, formula, options.fair, budget)?,
-            None => ctl::runs::check(&observed, formula, true, budget)?.ok_or_else(unsettled)?,
+            None if repeats.is_empty() => ctl::check(&monitored, formula, options.fair, budget)?,
+            None => ctl::runs::check(&monitored, formula, true, budget)?.ok_or_else(unsettled)?,
         },
     };
     let steps = outcome.witness.as_ref().map_or(&[][..], |it| &it.run.steps);

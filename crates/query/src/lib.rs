@@ -6,7 +6,8 @@ mod answer;
 mod ctl;
 mod formula;
 mod names;
-mod observed;
+mod monitored;
+mod outcome;
 mod parse;
 mod reach;
 mod rules;
@@ -15,7 +16,8 @@ mod smv;
 #[cfg(test)]
 mod tests;
 
-pub use answer::{Options, answer};
+pub use answer::answer;
+pub use outcome::Options;
 pub use formula::Query;
 pub use parse::{QueryError, parse_file, parse_formula};
 pub use smv::smv;

@@ -4,9 +4,9 @@
 
 use joinwise_net::{Budget, Limit};
 
-use crate::answer::{Options, Outcome};
+use crate::outcome::{Options, Outcome};
 use crate::formula::{Formula, Rule};
-use crate::observed::Observed;
+use crate::monitored::Monitored;
 use crate::reach;
 
 impl Rule {
@@ -27,15 +27,15 @@ impl Rule {
 }
 
 pub(crate) fn check(
-    observed: &Observed<'_>,
+    monitored: &Monitored<'_>,
     rule: Rule,
     options: Options,
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
-    let breach = rule.breach(observed.tests.len());
-    let mut outcome = reach::never(observed, &breach, options, budget)?;
+    let breach = rule.breach(monitored.tests.len());
+    let mut outcome = reach::never(monitored, &breach, options, budget)?;
     if outcome.holds {
-        let unmonitored = Observed::new(observed.model, &[]);
+        let unmonitored = Monitored::new(monitored.model, &[]);
         outcome.is_vacuous = reach::never(&unmonitored, &Formula::Final, options, budget)?.holds;
     }
     Ok(outcome)

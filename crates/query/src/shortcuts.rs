@@ -1,4 +1,5 @@
-//! Answers that need no state space, from methods that preserve the very question.
+//! Answers that need no state space. Each method here decides the very question that is asked, for
+//! the reason that its function gives, and passes on every other.
 
 use std::cell::OnceCell;
 
@@ -6,7 +7,7 @@ use joinwise_diagnose::joins::{CompletingRuns, Declined, Demand};
 use joinwise_model::{ElementId, Model};
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Net, PlaceId, Run};
 
-use crate::answer::Outcome;
+use crate::outcome::Outcome;
 use crate::formula::{Body, Formula, Paths, Rule};
 use crate::names::Resolved;
 

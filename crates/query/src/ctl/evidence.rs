@@ -119,12 +119,12 @@ impl Tracer<'_> {
         if !ends.is_clear() && self.go_to(&ends, Some(within))? {
             return Ok(());
         }
-        let refuge = self.labels.refuge(within)?;
-        self.go_to(&refuge, Some(within))?;
-        let mut cycle = self.cycle_ahead(&refuge)?;
+        let recurrent = self.labels.recurrent(within)?;
+        self.go_to(&recurrent, Some(within))?;
+        let mut cycle = self.cycle_ahead(&recurrent)?;
         self.go_to(
             &self.set_of(cycle.iter().map(|&(_, state)| state)),
-            Some(&refuge),
+            Some(&recurrent),
         )?;
         let entry = cycle.iter().position(|&(_, state)| state == self.state);
         cycle.rotate_left(entry.map_or(0, |index| index + 1));
@@ -132,18 +132,18 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    /// Every state of a refuge has a successor in it, so a walk there comes round. This is a
+    /// Every state of a recurrent set has a successor in it, so a walk there comes round. This is a
     /// shortest cycle through the first state that it repeats.
-    fn cycle_ahead(&self, refuge: &StateSet) -> Result<Vec<(TransitionId, usize)>, Limit> {
+    fn cycle_ahead(&self, recurrent: &StateSet) -> Result<Vec<(TransitionId, usize)>, Limit> {
         let Labels { space, budget, .. } = self.labels;
         let (mut seen, mut state) = (HashSet::new(), self.state);
         while seen.insert(state) {
             budget.check()?;
             state = self
-                .successor_in(state, refuge)
+                .successor_in(state, recurrent)
                 .map_or(state, |(_, next)| next);
         }
-        let cycle = space.path(state, &self.set_of([state]), Some(refuge), budget)?;
+        let cycle = space.path(state, &self.set_of([state]), Some(recurrent), budget)?;
         Ok(cycle.unwrap_or_default())
     }
 

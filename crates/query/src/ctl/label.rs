@@ -8,7 +8,7 @@ use joinwise_engine::{StateSet, StateSpace, complement};
 use joinwise_net::{Budget, Limit};
 
 use super::normal::{Node, Normal};
-use crate::observed::Observed;
+use crate::monitored::Monitored;
 
 struct Label {
     /// Where it surely holds.
@@ -39,7 +39,7 @@ pub(super) struct Labels<'a> {
 impl<'a> Labels<'a> {
     pub fn of(
         normal: &Normal<'_>,
-        observed: &Observed<'_>,
+        monitored: &Monitored<'_>,
         space: &'a StateSpace,
         is_fair: bool,
         budget: &'a Budget,
@@ -65,7 +65,7 @@ impl<'a> Labels<'a> {
         };
         for node in &normal.0 {
             budget.check()?;
-            let label = labels.label(node, observed)?;
+            let label = labels.label(node, monitored)?;
             labels.labels.push(label);
         }
         Ok(labels)
@@ -96,16 +96,16 @@ impl<'a> Labels<'a> {
     }
 
     /// The states from which a path that counts can stay `within` without first going elsewhere.
-    pub fn refuge(&self, within: &StateSet) -> Result<StateSet, Limit> {
+    pub fn recurrent(&self, within: &StateSet) -> Result<StateSet, Limit> {
         self.space.can_stay(&(within & &self.endings), self.budget)
     }
 
-    fn label(&self, node: &Node<'_>, observed: &Observed<'_>) -> Result<Label, Limit> {
+    fn label(&self, node: &Node<'_>, monitored: &Monitored<'_>) -> Result<Label, Limit> {
         let lower = match *node {
             Node::Proposition(formula) => {
                 let lower = self
                     .space
-                    .filter(self.budget, |at| observed.holds(formula, at))?;
+                    .filter(self.budget, |at| monitored.holds(formula, at))?;
                 return Ok(Label { lower, upper: None });
             }
             Node::Not(inner) => complement(self.labels[inner].upper()),
@@ -118,11 +118,11 @@ impl<'a> Labels<'a> {
             }
             Node::ExistsGlobally(inner) => {
                 let within = self.surely(inner);
-                match self.refuge(within)? {
-                    refuge if self.is_fair => {
-                        self.space.can_reach(&refuge, Some(within), self.budget)?
+                match self.recurrent(within)? {
+                    recurrent if self.is_fair => {
+                        self.space.can_reach(&recurrent, Some(within), self.budget)?
                     }
-                    refuge => refuge,
+                    recurrent => recurrent,
                 }
             }
         };

@@ -14,26 +14,26 @@ use joinwise_net::{Budget, Limit, Method};
 
 use self::label::Labels;
 use self::normal::Normal;
-use crate::answer::Outcome;
+use crate::outcome::Outcome;
 use crate::formula::Formula;
-use crate::observed::Observed;
+use crate::monitored::Monitored;
 
 const FIRST_LOOK_STATES: usize = 20_000;
 const STATES_OF_AN_INFINITE_SPACE: usize = 200_000;
 
 pub(crate) fn check(
-    observed: &Observed<'_>,
+    monitored: &Monitored<'_>,
     formula: &Formula,
     is_fair: bool,
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
-    let Observed { net, starts, .. } = observed;
-    let judge = |space| judge(observed, formula, &space, is_fair, budget);
+    let Monitored { net, starts, .. } = monitored;
+    let judge = |space| judge(monitored, formula, &space, is_fair, budget);
     let prefix = |states| StateSpace::prefix(net, starts, states, budget);
     if let Some(outcome) = judge(prefix(FIRST_LOOK_STATES)?)? {
         return Ok(outcome);
     }
-    if let Some(outcome) = runs::check(observed, formula, is_fair, budget)? {
+    if let Some(outcome) = runs::check(monitored, formula, is_fair, budget)? {
         return Ok(outcome);
     }
     match StateSpace::build(net, starts, budget) {
@@ -46,20 +46,20 @@ pub(crate) fn check(
 
 /// `None` if the answer depends on states that `space` lacks.
 pub(crate) fn judge(
-    observed: &Observed<'_>,
+    monitored: &Monitored<'_>,
     formula: &Formula,
     space: &StateSpace,
     is_fair: bool,
     budget: &Budget,
 ) -> Result<Option<Outcome>, Limit> {
     let normal = Normal::of(formula);
-    let labels = Labels::of(&normal, observed, space, is_fair, budget)?;
+    let labels = Labels::of(&normal, monitored, space, is_fair, budget)?;
     let Some((holds, start)) = labels.verdict() else {
         return Ok(None);
     };
     let witness = evidence::witness(&normal, &labels, start, holds)?;
     Ok(Some(Outcome {
-        witness: witness.map(|witness| observed.lift(witness)),
+        witness: witness.map(|witness| monitored.lift(witness)),
         states: space.len() as u64,
         ..Outcome::new(holds, Method::StateSpace)
     }))

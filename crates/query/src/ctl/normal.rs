@@ -1,4 +1,6 @@
 //! A formula in terms of `EX`, `EU` and `EG` alone, as a list in which operands come first.
+//!
+//! The other operators are their duals: what holds on all paths is what fails on none.
 
 use crate::formula::{Formula, Paths};
 
@@ -56,7 +58,6 @@ impl<'a> Normal<'a> {
         }
     }
 
-    /// What holds on all paths is what fails on none.
     fn modal(&mut self, paths: Paths, inner: &'a Formula, exists: fn(usize) -> Node<'a>) -> usize {
         if paths == Paths::Some {
             let inner = self.add(inner);

@@ -12,22 +12,22 @@ use joinwise_model::Witness;
 use joinwise_net::{Budget, Limit, Marking, Method, Run, replay};
 
 use super::normal::{Node, Normal};
-use crate::answer::Outcome;
+use crate::outcome::Outcome;
 use crate::formula::Formula;
-use crate::observed::{Observed, Sight};
+use crate::monitored::{Monitored, MarkingView};
 
 const RUNS: u64 = 24;
 /// Steps times nodes, for the first run; later ones get ever less. Past it only the run's last state is looked at.
 const EFFORT: usize = 20_000_000;
 
 #[derive(Clone, Copy)]
-struct Known {
+struct Evidence {
     value: bool,
     /// How many steps of the run it takes to show that. More than it has, if it must go round.
     steps: usize,
 }
 
-type Label = Option<Known>;
+type Label = Option<Evidence>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Ending {
@@ -46,23 +46,23 @@ struct Sample {
 
 /// A cycle may have an exit, so if `is_fair` it shows nothing.
 pub(crate) fn check(
-    observed: &Observed<'_>,
+    monitored: &Monitored<'_>,
     formula: &Formula,
     is_fair: bool,
     budget: &Budget,
 ) -> Result<Option<Outcome>, Limit> {
     let normal = Normal::of(formula);
-    for (seed, start) in (0..RUNS).zip((0..observed.starts.len()).cycle()) {
+    for (seed, start) in (0..RUNS).zip((0..monitored.starts.len()).cycle()) {
         let seeks_cycle = !is_fair && seed % 3 == 2;
-        let Some(sample) = Sample::of(observed, &normal, (start, seed), seeks_cycle, budget)?
+        let Some(sample) = Sample::of(monitored, &normal, (start, seed), seeks_cycle, budget)?
         else {
             continue;
         };
         // A formula must hold in every start, which a run from one of them does not show.
-        let settles = |known: &Known| !known.value || observed.starts.len() == 1;
+        let settles = |known: &Evidence| !known.value || monitored.starts.len() == 1;
         if let Some(known) = sample.label(&normal, budget)?.filter(settles) {
             return Ok(Some(Outcome {
-                witness: Some(observed.lift(sample.into_witness(known.steps))),
+                witness: Some(monitored.lift(sample.into_witness(known.steps))),
                 ..Outcome::new(known.value, Method::RandomRuns)
             }));
         }
@@ -73,17 +73,17 @@ pub(crate) fn check(
 impl Sample {
     /// `None` if a count overflows.
     fn of(
-        observed: &Observed<'_>,
+        monitored: &Monitored<'_>,
         normal: &Normal<'_>,
         (start, seed): (usize, u64),
         seeks_cycle: bool,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
-        let (net, first) = (&observed.net, &observed.starts[start]);
+        let (net, first) = (&monitored.net, &monitored.starts[start]);
         let nodes = net.place_count() + net.transition_count();
         let looks = EFFORT / (seed as usize + 1) / (nodes + normal.0.len());
         let look = |marking: &Marking| {
-            let holds = |node: &Node<'_>| matches!(node, Node::Proposition(it) if observed.holds(it, (net, marking)));
+            let holds = |node: &Node<'_>| matches!(node, Node::Proposition(it) if monitored.holds(it, (net, marking)));
             normal.0.iter().map(holds).collect()
         };
         let mut walk = Walk::new(net, first.clone(), seed);
@@ -132,7 +132,7 @@ impl Sample {
                 // The first pass settles where the cycle begins, and the second its other states.
                 let (value, steps) = (true, last + 1);
                 own[last] =
-                    matches!(node, Node::ExistsGlobally(_)).then_some(Known { value, steps });
+                    matches!(node, Node::ExistsGlobally(_)).then_some(Evidence { value, steps });
                 passes = 2;
             }
             for _ in 0..passes {
@@ -140,7 +140,7 @@ impl Sample {
                     own[at] = self.label_at(at, (index, node), &labels, &own);
                 }
                 if let Ending::Returns(first) = self.ending {
-                    own[last] = own[first].map(|it| Known {
+                    own[last] = own[first].map(|it| Evidence {
                         steps: last + 1,
                         ..it
                     });
@@ -158,7 +158,7 @@ impl Sample {
         labels: &[Vec<Label>],
         own: &[Label],
     ) -> Label {
-        let known = |value| Some(Known { value, steps: at });
+        let known = |value| Some(Evidence { value, steps: at });
         let here = |node: usize| labels[node][at];
         // Another step might lead to what this one does not.
         let ahead = |labels: &[Label]| labels.get(at + 1)?.filter(|known| known.value);
@@ -195,7 +195,7 @@ impl Sample {
 }
 
 fn not(label: Label) -> Label {
-    label.map(|known| Known {
+    label.map(|known| Evidence {
         value: !known.value,
         ..known
     })

@@ -6,7 +6,7 @@
 use joinwise_net::{PlaceId, Transition};
 
 use crate::formula::{Comparison, Formula};
-use crate::observed::{Observed, Test};
+use crate::monitored::{Monitored, Test};
 
 const MOST_CUBES: usize = 256;
 
@@ -18,8 +18,8 @@ pub(super) struct Cube {
 }
 
 /// The cubes of the markings in which `formula` has `value`. `None` if they are too many.
-pub(super) fn of(observed: &Observed<'_>, formula: &Formula, value: bool) -> Option<Vec<Cube>> {
-    let part = |part: &Formula, value| of(observed, part, value);
+pub(super) fn of(monitored: &Monitored<'_>, formula: &Formula, value: bool) -> Option<Vec<Cube>> {
+    let part = |part: &Formula, value| of(monitored, part, value);
     let anywhere = || Some(vec![Cube::default()]);
     match (formula, value) {
         (Formula::Constant(constant), _) if *constant != value => Some(Vec::new()),
@@ -48,9 +48,9 @@ pub(super) fn of(observed: &Observed<'_>, formula: &Formula, value: bool) -> Opt
                 anywhere()
             }
         }
-        (Formula::Atom(atom), _) => match &observed.tests[*atom] {
+        (Formula::Atom(atom), _) => match &monitored.tests[*atom] {
             Test::Enabled(steps) if value => any(steps.iter().map(|&step| {
-                let reads = observed.net[step].needs().collect();
+                let reads = monitored.net[step].needs().collect();
                 testing(Transition {
                     reads,
                     ..Transition::default()

@@ -1,15 +1,16 @@
-//! Reachability and invariants, which stop at the first marking that settles them.
+//! Reachability and invariants. `EF p` and `AG p` both ask whether some marking can be reached, so
+//! any run to one settles them, however it was found, and so does any proof that there is none.
 
-pub(crate) mod alarms;
+pub(crate) mod observers;
 mod cubes;
 
 use joinwise_engine::{State, StateSpace};
 use joinwise_net::{Budget, Limit, Method, Run};
 
-use crate::answer::{Options, Outcome};
+use crate::outcome::{Options, Outcome};
 use crate::ctl;
 use crate::formula::{Formula, Paths};
-use crate::observed::Observed;
+use crate::monitored::Monitored;
 
 /// A breadth-first search finds the shortest run, so it goes first, as far as this. The ladder gets
 /// as many states, past which it is doing a full search too.
@@ -17,7 +18,7 @@ const NEARBY_STATES: u64 = 100_000;
 
 /// Answers `AG p`, `EF p` and their negations for a propositional `p`, and passes on the rest.
 pub(crate) fn check(
-    observed: &Observed<'_>,
+    monitored: &Monitored<'_>,
     formula: &Formula,
     options: Options,
     budget: &Budget,
@@ -32,10 +33,10 @@ pub(crate) fn check(
         _ => return Ok(None),
     };
     // A formula must hold in every start, which a hit from one of them does not show.
-    if !sought.is_propositional() || (hit_proves && observed.starts.len() > 1) {
+    if !sought.is_propositional() || (hit_proves && monitored.starts.len() > 1) {
         return Ok(None);
     }
-    let mut outcome = never(observed, &sought, options, budget)?;
+    let mut outcome = never(monitored, &sought, options, budget)?;
     if hit_proves {
         outcome.holds = !outcome.holds;
         outcome.witness.get_or_insert_default();
@@ -45,19 +46,19 @@ pub(crate) fn check(
 
 /// Holds if no reachable marking is one of those `sought`, and otherwise has a run to one.
 pub(crate) fn never(
-    observed: &Observed<'_>,
+    monitored: &Monitored<'_>,
     sought: &Formula,
     options: Options,
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
     let outcome = |run: Option<Run>, method, states| {
         let mut outcome = Outcome::refuted_by(run, method);
-        outcome.witness = outcome.witness.map(|it| observed.lift(it));
+        outcome.witness = outcome.witness.map(|it| monitored.lift(it));
         Outcome { states, ..outcome }
     };
     let breadth_first = |budget: &Budget| {
-        let Observed { net, starts, .. } = observed;
-        let is_sought = |state: State| observed.holds(sought, state);
+        let Monitored { net, starts, .. } = monitored;
+        let is_sought = |state: State| monitored.holds(sought, state);
         let (run, states) = StateSpace::search(net, starts, budget, is_sought)?;
         Ok(outcome(run, Method::StateSpace, states))
     };
@@ -67,9 +68,9 @@ pub(crate) fn never(
         settled => return settled,
     };
     let invariant = Formula::Globally(Paths::All, Box::new(sought.clone().negated()));
-    let by_a_run = ctl::runs::check(observed, &invariant, true, budget)?;
+    let by_a_run = ctl::runs::check(monitored, &invariant, true, budget)?;
     let by_the_ladder = || {
-        let (run, decision) = alarms::search(observed, sought, &nearby)?;
+        let (run, decision) = observers::search(monitored, sought, &nearby)?;
         Some(outcome(run, decision.method, decision.states))
     };
     match by_a_run.or_else(|| (!options.no_reduce).then(by_the_ladder)?) {

@@ -16,7 +16,7 @@ use joinwise_net::{Budget, Limit, Net, PlaceId, Tokens, TransitionId};
 
 use crate::Query;
 use crate::names::Names;
-use crate::observed::halting_at_once;
+use crate::monitored::halting_at_once;
 
 /// The error is a report on a faulty formula, or on why no bounds were found for the places.
 pub fn smv(model: &Model, queries: &[Query], budget: &Budget) -> Result<Export, Box<Report>> {

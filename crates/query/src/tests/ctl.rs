@@ -11,7 +11,7 @@ use joinwise_testkit::cases;
 use super::{ask_with, query};
 use crate::formula::{Body, Formula, Paths, Predicate};
 use crate::names::Names;
-use crate::observed::Observed;
+use crate::monitored::Monitored;
 use crate::{Options, Query, ctl};
 
 /// A marking, and the set of transitions that have fired.
@@ -308,12 +308,12 @@ fn what_a_part_of_the_space_settles_is_so() {
     generated(3_000, |kripke, formula, options, case| {
         let budget = Budget::unlimited();
         let resolved = Names::of(kripke.model).resolve(kripke.query).unwrap();
-        let observed = Observed::new(kripke.model, &resolved.meanings);
+        let monitored = Monitored::new(kripke.model, &resolved.meanings);
         for states in [2, 5, 12] {
             let space =
-                StateSpace::prefix(&observed.net, &observed.starts, states, &budget).unwrap();
+                StateSpace::prefix(&monitored.net, &monitored.starts, states, &budget).unwrap();
             if let Some(outcome) =
-                ctl::judge(&observed, formula, &space, options.fair, &budget).unwrap()
+                ctl::judge(&monitored, formula, &space, options.fair, &budget).unwrap()
             {
                 assert_eq!(outcome.holds, kripke.holds(formula), "{case}");
                 let shows = |witness| kripke.check_witness(formula, outcome.holds, witness);
@@ -330,9 +330,9 @@ fn what_a_single_run_settles_is_so() {
     let (mut settled, mut cycles) = ([0, 0], 0);
     generated(4_000, |kripke, formula, options, case| {
         let resolved = Names::of(kripke.model).resolve(kripke.query).unwrap();
-        let observed = Observed::new(kripke.model, &resolved.meanings);
+        let monitored = Monitored::new(kripke.model, &resolved.meanings);
         if let Some(outcome) =
-            ctl::runs::check(&observed, formula, options.fair, &Budget::unlimited()).unwrap()
+            ctl::runs::check(&monitored, formula, options.fair, &Budget::unlimited()).unwrap()
         {
             assert_eq!(outcome.holds, kripke.holds(formula), "{case}");
             let witness = outcome.witness.unwrap();

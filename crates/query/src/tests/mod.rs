@@ -1,6 +1,6 @@
-mod alarms;
 mod answers;
 mod ctl;
+mod observers;
 mod rules;
 mod syntax;
 

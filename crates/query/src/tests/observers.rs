@@ -10,8 +10,8 @@ use joinwise_testkit::{blocks::Nesting, cases, edits, routes};
 use super::{model, net_model, query};
 use crate::formula::Body;
 use crate::names::Names;
-use crate::observed::Observed;
-use crate::reach::alarms;
+use crate::monitored::Monitored;
+use crate::reach::observers;
 
 fn question(model: &Model, rng: &mut Rng) -> String {
     let step = |rng: &mut Rng| &model.origins.steps[rng.usize(..model.net.transition_count())].id;
@@ -62,17 +62,17 @@ fn what_the_ladder_settles_is_so() {
             Body::Rule(rule) => rule.breach(query.atoms.len()),
             Body::Ctl(formula) => formula.clone(),
         };
-        let observed = &Observed::new(&model, &resolved.meanings);
-        let (Observed { net, starts, .. }, budget) = (observed, Budget::unlimited().capped(2_000));
-        match alarms::search(observed, sought, &budget).map(|found| found.0) {
+        let monitored = &Monitored::new(&model, &resolved.meanings);
+        let (Monitored { net, starts, .. }, budget) = (monitored, Budget::unlimited().capped(2_000));
+        match observers::search(monitored, sought, &budget).map(|found| found.0) {
             Some(Some(run)) => {
                 let end = replay::steps(net, &starts[run.start], &run.steps).unwrap();
-                assert!(observed.holds(sought, (net, &end)), "seed {seed}");
+                assert!(monitored.holds(sought, (net, &end)), "seed {seed}");
                 hits += 1;
             }
             Some(None) => {
                 let found =
-                    StateSpace::search(net, starts, &budget, |it| observed.holds(sought, it));
+                    StateSpace::search(net, starts, &budget, |it| monitored.holds(sought, it));
                 assert!(
                     !matches!(found, Ok((Some(_), _))),
                     "seed {seed}: {}",

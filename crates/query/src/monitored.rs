@@ -16,7 +16,7 @@ use joinwise_net::{
 use crate::formula::{Comparison, Formula};
 use crate::names::Meaning;
 
-pub(crate) struct Observed<'a> {
+pub(crate) struct Monitored<'a> {
     pub model: &'a Model,
     pub net: Net,
     pub starts: Vec<Marking>,
@@ -35,14 +35,14 @@ pub(crate) enum Test {
 }
 
 /// A marking, however it is stored.
-pub(crate) trait Sight: Copy {
+pub(crate) trait MarkingView: Copy {
     fn tokens(self, place: PlaceId) -> Tokens;
     fn marked(self) -> impl Iterator<Item = WeightedPlace>;
     fn enables(self, step: TransitionId) -> bool;
     fn is_stuck(self) -> bool;
 }
 
-impl Sight for State<'_> {
+impl MarkingView for State<'_> {
     #[inline]
     fn tokens(self, place: PlaceId) -> Tokens {
         State::tokens(self, place)
@@ -62,7 +62,7 @@ impl Sight for State<'_> {
     }
 }
 
-impl Sight for (&Net, &Marking) {
+impl MarkingView for (&Net, &Marking) {
     fn tokens(self, place: PlaceId) -> Tokens {
         self.1[place]
     }
@@ -80,7 +80,7 @@ impl Sight for (&Net, &Marking) {
     }
 }
 
-impl<'a> Observed<'a> {
+impl<'a> Monitored<'a> {
     pub fn new(model: &'a Model, meanings: &[Meaning]) -> Self {
         let mut monitors = Monitors {
             net: halting_at_once(model),
@@ -118,14 +118,14 @@ impl<'a> Observed<'a> {
     }
 
     /// Whether a propositional formula holds in a marking.
-    pub fn holds(&self, formula: &Formula, sight: impl Sight) -> bool {
-        let holds = |part: &Formula| self.holds(part, sight);
+    pub fn holds(&self, formula: &Formula, view: impl MarkingView) -> bool {
+        let holds = |part: &Formula| self.holds(part, view);
         match formula {
             Formula::Constant(value) => *value,
-            Formula::Initial => self.is_one_of(&self.initials, sight),
-            Formula::Final => self.is_final(sight),
-            Formula::Deadlock => sight.is_stuck() && !self.is_final(sight),
-            Formula::Atom(atom) => self.tests[*atom].passes(sight),
+            Formula::Initial => self.is_one_of(&self.initials, view),
+            Formula::Final => self.is_final(view),
+            Formula::Deadlock => view.is_stuck() && !self.is_final(view),
+            Formula::Atom(atom) => self.tests[*atom].passes(view),
             Formula::Not(inner) => !holds(inner),
             Formula::All(parts) => parts.iter().all(holds),
             Formula::Any(parts) => parts.iter().any(holds),
@@ -151,28 +151,28 @@ impl<'a> Observed<'a> {
         witness
     }
 
-    fn is_final(&self, sight: impl Sight) -> bool {
+    fn is_final(&self, view: impl MarkingView) -> bool {
         match self.model.goal.as_ref().map(|goal| &goal.completion) {
             Ok(Completion::Resting { places, .. }) => {
-                let mut marked = self.own_tokens(sight);
+                let mut marked = self.own_tokens(view);
                 marked.all(|(place, _)| places.contains(place.index()))
             }
-            _ => self.is_one_of(&self.finals, sight),
+            _ => self.is_one_of(&self.finals, view),
         }
     }
 
-    fn is_one_of(&self, markings: &[Vec<WeightedPlace>], sight: impl Sight) -> bool {
+    fn is_one_of(&self, markings: &[Vec<WeightedPlace>], view: impl MarkingView) -> bool {
         markings.iter().any(|marking| {
             marking
                 .iter()
-                .all(|&(place, count)| sight.tokens(place) == count)
-                && self.own_tokens(sight).count() == marking.len()
+                .all(|&(place, count)| view.tokens(place) == count)
+                && self.own_tokens(view).count() == marking.len()
         })
     }
 
-    fn own_tokens(&self, sight: impl Sight) -> impl Iterator<Item = WeightedPlace> {
+    fn own_tokens(&self, view: impl MarkingView) -> impl Iterator<Item = WeightedPlace> {
         let own_places = self.model.net.place_count();
-        sight
+        view
             .marked()
             .filter(move |(place, _)| place.index() < own_places)
     }
@@ -180,13 +180,13 @@ impl<'a> Observed<'a> {
 
 impl Test {
     #[inline]
-    fn passes(&self, sight: impl Sight) -> bool {
+    fn passes(&self, view: impl MarkingView) -> bool {
         match self {
             Self::Tokens(sets, comparison) => sets.iter().any(|places| {
-                let tokens = places.iter().map(|&place| u64::from(sight.tokens(place)));
+                let tokens = places.iter().map(|&place| u64::from(view.tokens(place)));
                 comparison.admits(tokens.sum())
             }),
-            Self::Enabled(steps) => steps.iter().any(|&step| sight.enables(step)),
+            Self::Enabled(steps) => steps.iter().any(|&step| view.enables(step)),
         }
     }
 }
