@@ -5,14 +5,13 @@ use std::cell::OnceCell;
 
 use joinwise_diagnose::joins::{CompletingRuns, Declined, Demand};
 use joinwise_model::{ElementId, Model};
+use joinwise_net::effort::query::NEARBY_STATES;
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Net, PlaceId, Run};
 
 use crate::outcome::Outcome;
 use crate::formula::{Body, Formula, Paths, Rule};
 use crate::names::Resolved;
 
-/// Past this the ladder is doing a full search, which the formula's own would repeat.
-const LADDER_STATES: u64 = 100_000;
 
 pub(crate) struct Shortcuts<'a> {
     model: &'a Model,
@@ -77,7 +76,7 @@ impl<'a> Shortcuts<'a> {
                 must_fire: Vec::new(),
                 ..goal.clone()
             };
-            joinwise_ladder::decide(&self.model.net, &goal, &self.budget.capped(LADDER_STATES))
+            joinwise_ladder::decide(&self.model.net, &goal, &self.budget.capped(NEARBY_STATES))
         });
         let deadlock = match &decision.answer {
             Answer::Sound => None,

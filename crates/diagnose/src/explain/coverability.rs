@@ -5,14 +5,11 @@
 //! transition has not been seen to fire.
 
 use hashbrown::HashSet;
+use joinwise_net::effort::structure::{COVERABILITY_STEPS, SAMPLE_STEPS};
 use joinwise_net::{Budget, Limit, Marking, Net, PlaceId, Tokens, TransitionId};
 
 use crate::{Walk, structure};
 
-/// Counts compared, over the whole construction.
-const EFFORT: usize = 50_000_000;
-/// Steps of the random runs that come first.
-const SAMPLE_EFFORT: usize = 200_000;
 /// Any number of tokens.
 const OMEGA: Tokens = Tokens::MAX;
 
@@ -47,7 +44,7 @@ pub(super) fn of(net: &Net, starts: &[Marking], budget: &Budget) -> Coverability
 fn sample(net: &Net, starts: &[Marking]) -> Vec<bool> {
     let mut fired = vec![false; net.transition_count()];
     let length = 2 * fired.len() + 1;
-    for (seed, start) in (0..).zip(starts.iter().cycle().take(SAMPLE_EFFORT / length)) {
+    for (seed, start) in (0..).zip(starts.iter().cycle().take(SAMPLE_STEPS / length)) {
         let walk = Walk::new(net, start.clone(), seed).take(length);
         walk.for_each(|step| fired[step.index()] = true);
         if !fired.contains(&false) {
@@ -69,7 +66,7 @@ impl Tree {
     fn grow(&mut self, net: &Net, budget: &Budget) -> Result<(), Limit> {
         let mut seen: HashSet<Marking> = self.nodes.iter().map(|node| node.0.clone()).collect();
         let mut pending: Vec<usize> = (0..self.nodes.len()).collect();
-        let mut effort = EFFORT;
+        let mut effort = COVERABILITY_STEPS;
         while (!self.may_grow.is_empty() || self.fired.contains(&false))
             && let Some(parent) = pending.pop()
         {

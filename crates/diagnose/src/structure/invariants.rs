@@ -7,10 +7,9 @@
 //! zero is struck out, and one that can be positive needs its sign no longer, since enough of the
 //! invariant that shows it can be added to any other.
 
+use joinwise_net::effort::structure::STRUCTURE_STEPS;
 use joinwise_net::{Budget, Limit, Net, PlaceId, Transition};
 
-/// Terms looked up or computed.
-const EFFORT: usize = 20_000_000;
 
 /// `covered` are all the places of some invariant that is already known, each named once.
 pub(super) fn uncovered(
@@ -24,7 +23,7 @@ pub(super) fn uncovered(
     let equations = net.transitions().map(|step| Equation::of(&net[step]));
     let mut system = System {
         equations: equations.collect(),
-        effort: EFFORT,
+        effort: STRUCTURE_STEPS,
         budget,
     };
     let is_reset = |&place: &PlaceId| !net.resetters(place).is_empty();

@@ -1,10 +1,9 @@
 //! The transitions of the short-circuited net that are not live: some run loses them for good.
 
 use joinwise_engine::StateSpace;
+use joinwise_net::effort::structure::LIVENESS;
 use joinwise_net::{Budget, Limit, Marking, Net, TransitionId};
 
-/// States times transitions.
-const EFFORT: u64 = 2_000_000;
 
 /// Every run can be led into a bottom component, and then has only the transitions enabled there.
 pub(super) fn non_live(
@@ -12,7 +11,7 @@ pub(super) fn non_live(
     starts: &[Marking],
     budget: &Budget,
 ) -> Result<Vec<TransitionId>, Limit> {
-    let budget = budget.capped(EFFORT / (circuit.transition_count() as u64).max(1));
+    let budget = budget.capped(LIVENESS / (circuit.transition_count() as u64).max(1));
     let space = StateSpace::build(circuit, starts, &budget)?;
     let mut live: Vec<TransitionId> = circuit.transitions().collect();
     let mut lost = Vec::new();

@@ -5,14 +5,12 @@
 //! lacks the first is ruled out and the solver asked again.
 
 use fixedbitset::FixedBitSet;
+use joinwise_net::effort::structure::{STRUCTURE_STEPS, S_COMPONENT_ATTEMPTS};
 use joinwise_net::{Budget, Limit, Net, PlaceId, Transition, TransitionId, WeightedPlace};
 use rustsat::types::Lit;
 
 use crate::solver::Solver;
 
-/// Queries times places, over the whole cover.
-const EFFORT: usize = 20_000_000;
-const ATTEMPTS_PER_PLACE: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Cover {
@@ -76,7 +74,7 @@ impl<'a> Search<'a> {
             net,
             solver,
             is_member,
-            effort: EFFORT,
+            effort: STRUCTURE_STEPS,
         };
         for transition in net.transitions() {
             let arcs = &net[transition];
@@ -107,7 +105,7 @@ impl<'a> Search<'a> {
 
     fn component_with(&mut self, place: PlaceId) -> Result<Option<Vec<PlaceId>>, Limit> {
         let is_sought = self.solver.fresh();
-        for _ in 0..ATTEMPTS_PER_PLACE {
+        for _ in 0..S_COMPONENT_ATTEMPTS {
             self.effort = self.effort.saturating_sub(self.net.place_count());
             if !self
                 .solver

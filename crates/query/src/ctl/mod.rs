@@ -10,6 +10,7 @@ mod normal;
 pub(crate) mod runs;
 
 use joinwise_engine::StateSpace;
+use joinwise_net::effort::query::{FIRST_LOOK_STATES, STATES_OF_AN_INFINITE_SPACE};
 use joinwise_net::{Budget, Limit, Method};
 
 use self::label::Labels;
@@ -18,8 +19,6 @@ use crate::outcome::Outcome;
 use crate::formula::Formula;
 use crate::monitored::Monitored;
 
-const FIRST_LOOK_STATES: usize = 20_000;
-const STATES_OF_AN_INFINITE_SPACE: usize = 200_000;
 
 pub(crate) fn check(
     monitored: &Monitored<'_>,

@@ -9,6 +9,7 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap};
 use joinwise_diagnose::Walk;
 use joinwise_model::Witness;
+use joinwise_net::effort::query::{RANDOM_RUNS, RUN_LABELLING};
 use joinwise_net::{Budget, Limit, Marking, Method, Run, replay};
 
 use super::normal::{Node, Normal};
@@ -16,9 +17,6 @@ use crate::outcome::Outcome;
 use crate::formula::Formula;
 use crate::monitored::{Monitored, MarkingView};
 
-const RUNS: u64 = 24;
-/// Steps times nodes, for the first run; later ones get ever less. Past it only the run's last state is looked at.
-const EFFORT: usize = 20_000_000;
 
 #[derive(Clone, Copy)]
 struct Evidence {
@@ -52,7 +50,7 @@ pub(crate) fn check(
     budget: &Budget,
 ) -> Result<Option<Outcome>, Limit> {
     let normal = Normal::of(formula);
-    for (seed, start) in (0..RUNS).zip((0..monitored.starts.len()).cycle()) {
+    for (seed, start) in (0..RANDOM_RUNS).zip((0..monitored.starts.len()).cycle()) {
         let seeks_cycle = !is_fair && seed % 3 == 2;
         let Some(sample) = Sample::of(monitored, &normal, (start, seed), seeks_cycle, budget)?
         else {
@@ -81,7 +79,7 @@ impl Sample {
     ) -> Result<Option<Self>, Limit> {
         let (net, first) = (&monitored.net, &monitored.starts[start]);
         let nodes = net.place_count() + net.transition_count();
-        let looks = EFFORT / (seed as usize + 1) / (nodes + normal.0.len());
+        let looks = RUN_LABELLING / (seed as usize + 1) / (nodes + normal.0.len());
         let look = |marking: &Marking| {
             let holds = |node: &Node<'_>| matches!(node, Node::Proposition(it) if monitored.holds(it, (net, marking)));
             normal.0.iter().map(holds).collect()

@@ -3,12 +3,12 @@
 //! What arcs cannot test is taken to hold. So wherever the proposition is true some cube is, but
 //! not always the other way round.
 
+use joinwise_net::effort::query::MOST_CUBES;
 use joinwise_net::{PlaceId, Transition};
 
 use crate::formula::{Comparison, Formula};
 use crate::monitored::{Monitored, Test};
 
-const MOST_CUBES: usize = 256;
 
 #[derive(Clone, Default)]
 pub(super) struct Cube {

@@ -5,6 +5,7 @@ pub(crate) mod observers;
 mod cubes;
 
 use joinwise_engine::{State, StateSpace};
+use joinwise_net::effort::query::NEARBY_STATES;
 use joinwise_net::{Budget, Limit, Method, Run};
 
 use crate::outcome::{Options, Outcome};
@@ -12,9 +13,6 @@ use crate::ctl;
 use crate::formula::{Formula, Paths};
 use crate::monitored::Monitored;
 
-/// A breadth-first search finds the shortest run, so it goes first, as far as this. The ladder gets
-/// as many states, past which it is doing a full search too.
-const NEARBY_STATES: u64 = 100_000;
 
 /// Answers `AG p`, `EF p` and their negations for a propositional `p`, and passes on the rest.
 pub(crate) fn check(

@@ -2,14 +2,13 @@
 
 use joinwise_engine::StateSpace;
 use joinwise_model::Model;
+use joinwise_net::effort::query::NEARBY_STATES;
 use joinwise_net::{Answer, Budget, Limit, Tokens};
 
-/// Past this many states it pays to try for a proof before searching on.
-const SMALL_SPACE: u64 = 100_000;
 
 pub(super) fn bounds(model: &Model, budget: &Budget) -> Result<Vec<Tokens>, Limit> {
-    match by_search(model, &budget.capped(SMALL_SPACE)) {
-        Err(Limit::States) if is_sound_and_safe(model, &budget.capped(SMALL_SPACE)) => {
+    match by_search(model, &budget.capped(NEARBY_STATES)) {
+        Err(Limit::States) if is_sound_and_safe(model, &budget.capped(NEARBY_STATES)) => {
             Ok(vec![1; model.net.place_count()])
         }
         Err(Limit::States) => by_search(model, budget),
