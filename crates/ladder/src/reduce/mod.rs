@@ -208,6 +208,9 @@ impl Reducer<'_, '_, '_> {
             })
             || self.attempt(Rule::DeferredChoice, |draft| {
                 deferred_choice::apply(draft, place)
+            })
+            || self.attempt(Rule::ReversiblePlace, |draft| {
+                rules::reversible_place::apply(draft, place)
             });
     }
 

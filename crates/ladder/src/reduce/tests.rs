@@ -10,7 +10,7 @@ use crate::witness;
 
 const MAX_STATES: usize = 600;
 
-const RULES: [Rule; 11] = [
+const RULES: [Rule; 12] = [
     Rule::ConstantPlace,
     Rule::DeferredChoice,
     Rule::ImplicitPlace,
@@ -20,6 +20,7 @@ const RULES: [Rule; 11] = [
     Rule::ParallelTransitions,
     Rule::PostAgglomeration,
     Rule::PreAgglomeration,
+    Rule::ReversiblePlace,
     Rule::SelfLoop,
     Rule::UnobservedPlace,
 ];
@@ -104,6 +105,19 @@ fn assert_exact(net: &Net, goal: &Goal, truth: &Truth, reduced: &Reduced, case: 
     }
 }
 
+/// Some transitions get a twin that undoes them.
+fn with_ways_back(net: &Net, rng: &mut fastrand::Rng) -> Net {
+    let mut builder = net.to_builder();
+    for step in net.transitions().filter(|_| rng.u32(..3) == 0) {
+        builder.transition(joinwise_net::Transition {
+            inputs: net[step].outputs.clone(),
+            outputs: net[step].inputs.clone(),
+            ..Default::default()
+        });
+    }
+    builder.build()
+}
+
 /// Stopping early, and leaving rules out, puts each rule last on nets that the others would have
 /// changed first.
 #[test]
@@ -114,10 +128,14 @@ fn every_rule_keeps_the_verdict_and_lifts_every_fault() {
             0 => nets::threads(seed),
             _ => edits::near_sound(seed),
         };
+        let mut rng = fastrand::Rng::with_seed(!seed);
+        let net = match seed % 5 {
+            0 => with_ways_back(&net, &mut rng),
+            _ => net,
+        };
         let Some(truth) = Truth::of(&net, &goal, MAX_STATES) else {
             continue;
         };
-        let mut rng = fastrand::Rng::with_seed(!seed);
         let some: Vec<Rule> = RULES.into_iter().filter(|_| rng.u32(..3) > 0).collect();
         let one = [RULES[rng.usize(..RULES.len())]];
         let trials = [
@@ -201,6 +219,30 @@ fn locks_in_one_order_vanish() {
             &format!("seed {seed}"),
         );
     }
+}
+
+#[test]
+fn a_ring_of_locks_vanishes_if_each_branch_may_give_its_first_lock_back() {
+    let mut builder = joinwise_net::NetBuilder::default();
+    let [source, sink] = [(); 2].map(|()| builder.place());
+    let branches: Vec<_> = (0..100).map(|_| [(); 5].map(|()| builder.place())).collect();
+    let mut step = |inputs: Vec<_>, outputs: Vec<_>| {
+        builder.transition(joinwise_net::Transition::between(inputs, outputs));
+    };
+    for (&[own, ready, half, busy, done], &[next, ..]) in
+        branches.iter().zip(branches.iter().cycle().skip(1))
+    {
+        step(vec![ready, own], vec![half]);
+        step(vec![half], vec![ready, own]);
+        step(vec![half, next], vec![busy]);
+        step(vec![busy], vec![done, own, next]);
+    }
+    let locks_and = |at: usize| branches.iter().flat_map(|it| [it[0], it[at]]).collect();
+    step(vec![source], locks_and(1));
+    step(locks_and(4), vec![sink]);
+    let net = builder.build();
+    let goal = Goal::workflow(&net, source, sink);
+    assert_vanishes((net, goal), "a polite ring");
 }
 
 #[test]

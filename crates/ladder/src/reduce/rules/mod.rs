@@ -16,6 +16,7 @@ pub mod parallel_places;
 pub mod parallel_transitions;
 pub mod post_agglomeration;
 pub mod pre_agglomeration;
+pub mod reversible_place;
 pub mod self_loop;
 pub mod unobserved_place;
 
@@ -30,6 +31,7 @@ pub enum Rule {
     ParallelTransitions,
     PostAgglomeration,
     PreAgglomeration,
+    ReversiblePlace,
     SelfLoop,
     UnobservedPlace,
 }
