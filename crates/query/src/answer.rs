@@ -7,8 +7,8 @@ use joinwise_model::{Finding, FormulaAnswer, Kind, Model, Report, Verdict, Witne
 use joinwise_net::{Budget, Limit, replay};
 
 use crate::formula::Body;
-use crate::names::{Names, Resolved};
 use crate::monitored::Monitored;
+use crate::names::{Names, Resolved};
 use crate::outcome::{Options, Outcome};
 use crate::shortcuts::Shortcuts;
 use crate::{Query, ctl, reach, rules};
@@ -60,7 +60,7 @@ fn search(
     options: Options,
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
-    let monitored = Monitored::new(model, &query.meanings);
+    let monitored = Monitored::new(model, &query.meanings, budget)?;
     // Where a join can mix the tokens of a loop's rounds, the net has more runs than the route. So
     // it shows only what no run does, and what one does that starts no round twice.
     let inexact = model.rounds.as_ref().filter(|rounds| !rounds.is_exact);

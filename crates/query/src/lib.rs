@@ -5,8 +5,8 @@
 mod answer;
 mod ctl;
 mod formula;
-mod names;
 mod monitored;
+mod names;
 mod outcome;
 mod parse;
 mod reach;
@@ -17,7 +17,7 @@ mod smv;
 mod tests;
 
 pub use answer::answer;
-pub use outcome::Options;
 pub use formula::Query;
+pub use outcome::Options;
 pub use parse::{QueryError, parse_file, parse_formula};
 pub use smv::smv;

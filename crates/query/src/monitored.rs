@@ -10,11 +10,15 @@ use std::collections::BTreeMap;
 use joinwise_engine::State;
 use joinwise_model::{Model, Witness};
 use joinwise_net::{
-    Completion, Marking, Net, NetBuilder, PlaceId, Tokens, TransitionId, WeightedPlace,
+    Budget, Completion, Limit, Marking, Net, NetBuilder, PlaceId, Tokens, TransitionId,
+    WeightedPlace,
 };
 
 use crate::formula::{Comparison, Formula};
 use crate::names::Meaning;
+
+/// In a net, with its neighbours and its firing rule.
+const BYTES_PER_ARC: usize = 48;
 
 pub(crate) struct Monitored<'a> {
     pub model: &'a Model,
@@ -81,9 +85,9 @@ impl MarkingView for (&Net, &Marking) {
 }
 
 impl<'a> Monitored<'a> {
-    pub fn new(model: &'a Model, meanings: &[Meaning]) -> Self {
+    pub fn new(model: &'a Model, meanings: &[Meaning], budget: &Budget) -> Result<Self, Limit> {
         let mut monitors = Monitors {
-            net: halting_at_once(model),
+            net: halting_at_once(model, budget)?,
             starts: model.starts().iter().map(sparse).collect(),
             flags: vec![Vec::new(); meanings.len()],
             copied: Vec::new(),
@@ -103,7 +107,7 @@ impl<'a> Monitored<'a> {
         let tests = meanings.iter().zip(monitors.flags).map(test).collect();
         let net = monitors.net.build();
         let dense = |tokens| Marking::with(net.place_count(), tokens);
-        Self {
+        Ok(Self {
             model,
             starts: monitors.starts.into_iter().map(dense).collect(),
             copied: monitors.copied,
@@ -114,7 +118,7 @@ impl<'a> Monitored<'a> {
                 _ => Vec::new(),
             },
             net,
-        }
+        })
     }
 
     /// Whether a propositional formula holds in a marking.
@@ -172,8 +176,7 @@ impl<'a> Monitored<'a> {
 
     fn own_tokens(&self, view: impl MarkingView) -> impl Iterator<Item = WeightedPlace> {
         let own_places = self.model.net.place_count();
-        view
-            .marked()
+        view.marked()
             .filter(move |(place, _)| place.index() < own_places)
     }
 }
@@ -196,17 +199,18 @@ fn sparse(marking: &Marking) -> Vec<WeightedPlace> {
 }
 
 /// The model's net, in which a step that ends the case also clears what would be drained.
-pub(crate) fn halting_at_once(model: &Model) -> NetBuilder {
+pub(crate) fn halting_at_once(model: &Model, budget: &Budget) -> Result<NetBuilder, Limit> {
     let mut net = model.net.to_builder();
     if let (Some(halt), Ok(goal)) = (model.halt, &model.goal) {
-        for &step in model.net.producers(halt) {
-            if model.net[step].takes(halt) == 0 {
-                let busy = model.net.places().filter(|&place| !goal.may_rest_in(place));
-                net[step].resets.extend(busy);
-            }
+        let mut halting = model.net.producers(halt).to_vec();
+        halting.retain(|&step| model.net[step].takes(halt) == 0);
+        budget.check_room_for((BYTES_PER_ARC * halting.len()).saturating_mul(net.place_count()))?;
+        for step in halting {
+            let busy = model.net.places().filter(|&place| !goal.may_rest_in(place));
+            net[step].resets.extend(busy);
         }
     }
-    net
+    Ok(net)
 }
 
 struct Monitors {

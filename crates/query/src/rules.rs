@@ -4,9 +4,9 @@
 
 use joinwise_net::{Budget, Limit};
 
-use crate::outcome::{Options, Outcome};
 use crate::formula::{Formula, Rule};
 use crate::monitored::Monitored;
+use crate::outcome::{Options, Outcome};
 use crate::reach;
 
 impl Rule {
@@ -35,7 +35,7 @@ pub(crate) fn check(
     let breach = rule.breach(monitored.tests.len());
     let mut outcome = reach::never(monitored, &breach, options, budget)?;
     if outcome.holds {
-        let unmonitored = Monitored::new(monitored.model, &[]);
+        let unmonitored = Monitored::new(monitored.model, &[], budget)?;
         outcome.is_vacuous = reach::never(&unmonitored, &Formula::Final, options, budget)?.holds;
     }
     Ok(outcome)

@@ -8,10 +8,9 @@ use joinwise_model::{ElementId, Model};
 use joinwise_net::effort::query::NEARBY_STATES;
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Method, Net, PlaceId, Run};
 
-use crate::outcome::Outcome;
 use crate::formula::{Body, Formula, Paths, Rule};
 use crate::names::Resolved;
-
+use crate::outcome::Outcome;
 
 pub(crate) struct Shortcuts<'a> {
     model: &'a Model,

@@ -3,7 +3,7 @@
 //! By Menger's theorem two such paths exist exactly when no node between the ends lies on every path,
 //! so one dominator tree for each branching node finds them all. A direct arc counts as one path.
 
-use joinwise_net::effort::structure::{STRUCTURE_STEPS, MOST_HANDLES};
+use joinwise_net::effort::structure::{MOST_HANDLES, STRUCTURE_STEPS};
 use joinwise_net::{Budget, Limit, Net, PlaceId, TransitionId};
 
 const UNREACHED: usize = usize::MAX;
@@ -32,7 +32,8 @@ pub(super) fn of(net: &Net, budget: &Budget) -> Handles {
     let mut handles = Handles::default();
     let branching = (0..graph.successors.len()).filter(|&node| graph.successors[node].len() > 1);
     for (done, root) in branching.enumerate() {
-        let is_spent = done * graph.successors.len() > STRUCTURE_STEPS || handles.count() > MOST_HANDLES;
+        let is_spent =
+            done * graph.successors.len() > STRUCTURE_STEPS || handles.count() > MOST_HANDLES;
         handles.limit = budget.check().err().or(is_spent.then_some(Limit::States));
         if handles.limit.is_some() {
             break;

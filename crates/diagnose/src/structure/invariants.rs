@@ -10,7 +10,6 @@
 use joinwise_net::effort::structure::STRUCTURE_STEPS;
 use joinwise_net::{Budget, Limit, Net, PlaceId, Transition};
 
-
 /// `covered` are all the places of some invariant that is already known, each named once.
 pub(super) fn uncovered(
     net: &Net,

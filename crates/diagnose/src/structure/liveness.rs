@@ -4,7 +4,6 @@ use joinwise_engine::StateSpace;
 use joinwise_net::effort::structure::LIVENESS;
 use joinwise_net::{Budget, Limit, Marking, Net, TransitionId};
 
-
 /// Every run can be led into a bottom component, and then has only the transitions enabled there.
 pub(super) fn non_live(
     circuit: &Net,

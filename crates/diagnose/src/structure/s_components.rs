@@ -5,12 +5,11 @@
 //! lacks the first is ruled out and the solver asked again.
 
 use fixedbitset::FixedBitSet;
-use joinwise_net::effort::structure::{STRUCTURE_STEPS, S_COMPONENT_ATTEMPTS};
+use joinwise_net::effort::structure::{S_COMPONENT_ATTEMPTS, STRUCTURE_STEPS};
 use joinwise_net::{Budget, Limit, Net, PlaceId, Transition, TransitionId, WeightedPlace};
 use rustsat::types::Lit;
 
 use crate::solver::Solver;
-
 
 #[derive(Default)]
 pub(super) struct Cover {

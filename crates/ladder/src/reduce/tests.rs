@@ -225,7 +225,9 @@ fn locks_in_one_order_vanish() {
 fn a_ring_of_locks_vanishes_if_each_branch_may_give_its_first_lock_back() {
     let mut builder = joinwise_net::NetBuilder::default();
     let [source, sink] = [(); 2].map(|()| builder.place());
-    let branches: Vec<_> = (0..100).map(|_| [(); 5].map(|()| builder.place())).collect();
+    let branches: Vec<_> = (0..100)
+        .map(|_| [(); 5].map(|()| builder.place()))
+        .collect();
     let mut step = |inputs: Vec<_>, outputs: Vec<_>| {
         builder.transition(joinwise_net::Transition::between(inputs, outputs));
     };

@@ -19,3 +19,6 @@ pub const RANDOM_RUNS: u64 = 24;
 /// Steps times nodes, for the first run; later ones get ever less. Past it only the run's last
 /// state is looked at, so that a large net does not make it quadratic.
 pub const RUN_LABELLING: usize = 20_000_000;
+
+/// States times places for the first search for the bounds of an SMV model: a few megabytes.
+pub const BOUNDS_FIRST_LOOK: u64 = 10_000_000;

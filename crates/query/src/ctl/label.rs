@@ -120,7 +120,8 @@ impl<'a> Labels<'a> {
                 let within = self.surely(inner);
                 match self.recurrent(within)? {
                     recurrent if self.is_fair => {
-                        self.space.can_reach(&recurrent, Some(within), self.budget)?
+                        self.space
+                            .can_reach(&recurrent, Some(within), self.budget)?
                     }
                     recurrent => recurrent,
                 }

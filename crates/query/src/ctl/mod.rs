@@ -15,10 +15,9 @@ use joinwise_net::{Budget, Limit, Method};
 
 use self::label::Labels;
 use self::normal::Normal;
-use crate::outcome::Outcome;
 use crate::formula::Formula;
 use crate::monitored::Monitored;
-
+use crate::outcome::Outcome;
 
 pub(crate) fn check(
     monitored: &Monitored<'_>,

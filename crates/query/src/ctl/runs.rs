@@ -13,10 +13,9 @@ use joinwise_net::effort::query::{RANDOM_RUNS, RUN_LABELLING};
 use joinwise_net::{Budget, Limit, Marking, Method, Run, replay};
 
 use super::normal::{Node, Normal};
-use crate::outcome::Outcome;
 use crate::formula::Formula;
-use crate::monitored::{Monitored, MarkingView};
-
+use crate::monitored::{MarkingView, Monitored};
+use crate::outcome::Outcome;
 
 #[derive(Clone, Copy)]
 struct Evidence {

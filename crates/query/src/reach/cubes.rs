@@ -9,7 +9,6 @@ use joinwise_net::{PlaceId, Transition};
 use crate::formula::{Comparison, Formula};
 use crate::monitored::{Monitored, Test};
 
-
 #[derive(Clone, Default)]
 pub(super) struct Cube {
     /// Only read and inhibitor arcs.

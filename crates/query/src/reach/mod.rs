@@ -1,18 +1,17 @@
 //! Reachability and invariants. `EF p` and `AG p` both ask whether some marking can be reached, so
 //! any run to one settles them, however it was found, and so does any proof that there is none.
 
-pub(crate) mod observers;
 mod cubes;
+pub(crate) mod observers;
 
 use joinwise_engine::{State, StateSpace};
 use joinwise_net::effort::query::NEARBY_STATES;
 use joinwise_net::{Budget, Limit, Method, Run};
 
-use crate::outcome::{Options, Outcome};
 use crate::ctl;
 use crate::formula::{Formula, Paths};
 use crate::monitored::Monitored;
-
+use crate::outcome::{Options, Outcome};
 
 /// Answers `AG p`, `EF p` and their negations for a propositional `p`, and passes on the rest.
 pub(crate) fn check(

@@ -2,14 +2,17 @@
 
 use joinwise_engine::StateSpace;
 use joinwise_model::Model;
-use joinwise_net::effort::query::NEARBY_STATES;
+use joinwise_net::effort::query::{BOUNDS_FIRST_LOOK, NEARBY_STATES};
 use joinwise_net::{Answer, Budget, Limit, Tokens};
 
-
+/// A search gives the least bounds, but a large net's markings soon fill the memory. So a proof that
+/// the net is safe comes before a long one.
 pub(super) fn bounds(model: &Model, budget: &Budget) -> Result<Vec<Tokens>, Limit> {
-    match by_search(model, &budget.capped(NEARBY_STATES)) {
+    let places = model.net.place_count();
+    let brief = budget.capped(NEARBY_STATES.min(BOUNDS_FIRST_LOOK / (1 + places as u64)));
+    match by_search(model, &brief) {
         Err(Limit::States) if is_sound_and_safe(model, &budget.capped(NEARBY_STATES)) => {
-            Ok(vec![1; model.net.place_count()])
+            Ok(vec![1; places])
         }
         Err(Limit::States) => by_search(model, budget),
         outcome => outcome,

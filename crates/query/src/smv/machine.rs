@@ -1,11 +1,11 @@
 //! The net's variables and steps.
 
-use joinwise_net::{Completion, Marking, PlaceId, TransitionId};
+use joinwise_net::{Budget, Completion, Limit, Marking, PlaceId, TransitionId};
 
 use super::{Writer, all, any};
 
 impl Writer<'_> {
-    pub(super) fn machine(&mut self) {
+    pub(super) fn machine(&mut self, budget: &Budget) -> Result<(), Limit> {
         let last_step = self.net.transition_count().max(2) - 1;
         self.line(format!("IVAR\n  step : 0..{last_step};\nVAR"));
         for place in self.net.places() {
@@ -25,8 +25,10 @@ impl Writer<'_> {
         let moves = any(self.net.transitions().map(|step| self.fires(step)));
         self.line(format!("TRANS stuck | {moves}\nASSIGN"));
         for place in self.net.places() {
+            budget.check()?;
             self.update(place);
         }
+        Ok(())
     }
 
     fn guard(&self, step: TransitionId) -> String {
@@ -57,7 +59,7 @@ impl Writer<'_> {
         }
     }
 
-    /// NuSMV wants a value within the range in unreachable states too, hence the `min`.
+    /// NuSMV wants a value within the range in unreachable states too, so a gain has a condition.
     fn update(&mut self, place: PlaceId) {
         let net = &self.net;
         let mut steps = [
@@ -71,12 +73,13 @@ impl Writer<'_> {
         let (name, bound) = (self.place(place), self.bounds[place.index()]);
         self.line(format!("  next({name}) := case"));
         for step in steps {
-            let value = match self.after(place, step) {
-                same if same == name => continue,
-                value if self.net[step].gives(place) > 0 => format!("min({value}, {bound})"),
-                value => value,
-            };
-            self.line(format!("    {} : {value};", self.fires(step)));
+            let (fires, value) = (self.fires(step), self.after(place, step));
+            if value != name {
+                self.line(match self.net[step].gives(place) {
+                    0 => format!("    {fires} : {value};"),
+                    _ => format!("    {fires} & {value} <= {bound} : {value};"),
+                });
+            }
         }
         self.line(format!("    TRUE : {name};\n  esac;"));
     }

@@ -2,6 +2,8 @@
 //!
 //! Each place is a variable, and an input variable picks the transition. The input is no part of a
 //! state, so one step of the model is one transition, or a repetition where nothing is enabled.
+//!
+//! The text has only what NuSMV 2.5 reads, which has no `min` or `max`.
 
 mod bounds;
 mod machine;
@@ -15,8 +17,8 @@ use joinwise_model::{Model, Report, Verdict, wording};
 use joinwise_net::{Budget, Limit, Net, PlaceId, Tokens, TransitionId};
 
 use crate::Query;
-use crate::names::Names;
 use crate::monitored::halting_at_once;
+use crate::names::Names;
 
 /// The error is a report on a faulty formula, or on why no bounds were found for the places.
 pub fn smv(model: &Model, queries: &[Query], budget: &Budget) -> Result<Export, Box<Report>> {
@@ -27,15 +29,16 @@ pub fn smv(model: &Model, queries: &[Query], budget: &Budget) -> Result<Export, 
     let resolved = queries.iter().map(|query| names.resolve(query));
     let resolved = resolved.collect::<Result<Vec<_>, _>>();
     let resolved = resolved.map_err(|error| error.into_report(file))?;
+    let stopped = |limit| unbounded(model, limit, budget);
     let mut writer = Writer {
         model,
-        net: halting_at_once(model).build(),
-        bounds: bounds::bounds(model, budget).map_err(|limit| unbounded(model, limit, budget))?,
+        bounds: bounds::bounds(model, budget).map_err(stopped)?,
+        net: halting_at_once(model, budget).map_err(stopped)?.build(),
         text: String::new(),
     };
     writer.comment(&model.name);
     writer.line("MODULE main");
-    writer.machine();
+    writer.machine(budget).map_err(stopped)?;
     writer.soundness();
     for (index, query) in resolved.iter().enumerate() {
         writer.query(index + 1, query);

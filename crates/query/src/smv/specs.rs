@@ -122,8 +122,9 @@ fn expression(formula: &Formula, atoms: &[String]) -> String {
         Formula::All(parts) => all(parts.iter().map(part)),
         Formula::Any(parts) => any(parts.iter().map(part)),
         Formula::AtLeastTwo(parts) => {
-            let parts: Vec<_> = parts.iter().map(part).collect();
-            format!("(count({}) >= 2)", parts.join(", "))
+            let as_number = |it| format!("case {} : 1; TRUE : 0; esac", part(it));
+            let parts: Vec<_> = parts.iter().map(as_number).collect();
+            format!("({} >= 2)", combined(&parts, "+", "0"))
         }
         Formula::Iff(sides) => format!("({} <-> {})", part(&sides[0]), part(&sides[1])),
         Formula::Next(paths, inner) => format!("({}X {})", quantifier(paths), part(inner)),

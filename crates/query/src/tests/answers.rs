@@ -123,3 +123,27 @@ fn whether_a_wide_model_must_end_needs_no_state_space() {
         );
     }
 }
+
+#[test]
+fn smv_has_no_function_that_an_older_nusmv_lacks() {
+    let queries = [super::query("one_of(process, archive, evaluate)")];
+    let budget = joinwise_net::Budget::unlimited();
+    let smv = crate::smv(&sample("xrl/complaint.xrl"), &queries, &budget).unwrap();
+    let mut calls = smv.text.lines().filter(|line| !line.starts_with("--"));
+    assert!(!calls.any(|line| {
+        ["min(", "max(", "count("]
+            .iter()
+            .any(|it| line.contains(it))
+    }));
+}
+
+#[test]
+fn a_long_safe_net_is_written_as_smv_without_its_states() {
+    let steps = (0..5_000).map(|n| format!("place p{}; trans t{n} in p{n} out p{};", n + 1, n + 1));
+    let model = model(
+        "long.tpn",
+        &format!("place p0 init 1; {}", steps.collect::<String>()),
+    );
+    let budget = joinwise_net::Budget::unlimited().capped(3_000);
+    assert!(crate::smv(&model, &[], &budget).is_ok());
+}

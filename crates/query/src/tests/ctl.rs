@@ -10,8 +10,8 @@ use joinwise_testkit::cases;
 
 use super::{ask_with, query};
 use crate::formula::{Body, Formula, Paths, Predicate};
-use crate::names::Names;
 use crate::monitored::Monitored;
+use crate::names::Names;
 use crate::{Options, Query, ctl};
 
 /// A marking, and the set of transitions that have fired.
@@ -308,7 +308,8 @@ fn what_a_part_of_the_space_settles_is_so() {
     generated(3_000, |kripke, formula, options, case| {
         let budget = Budget::unlimited();
         let resolved = Names::of(kripke.model).resolve(kripke.query).unwrap();
-        let monitored = Monitored::new(kripke.model, &resolved.meanings);
+        let monitored =
+            Monitored::new(kripke.model, &resolved.meanings, &Budget::unlimited()).unwrap();
         for states in [2, 5, 12] {
             let space =
                 StateSpace::prefix(&monitored.net, &monitored.starts, states, &budget).unwrap();
@@ -330,7 +331,8 @@ fn what_a_single_run_settles_is_so() {
     let (mut settled, mut cycles) = ([0, 0], 0);
     generated(4_000, |kripke, formula, options, case| {
         let resolved = Names::of(kripke.model).resolve(kripke.query).unwrap();
-        let monitored = Monitored::new(kripke.model, &resolved.meanings);
+        let monitored =
+            Monitored::new(kripke.model, &resolved.meanings, &Budget::unlimited()).unwrap();
         if let Some(outcome) =
             ctl::runs::check(&monitored, formula, options.fair, &Budget::unlimited()).unwrap()
         {

@@ -9,8 +9,8 @@ use joinwise_testkit::{blocks::Nesting, cases, edits, routes};
 
 use super::{model, net_model, query};
 use crate::formula::Body;
-use crate::names::Names;
 use crate::monitored::Monitored;
+use crate::names::Names;
 use crate::reach::observers;
 
 fn question(model: &Model, rng: &mut Rng) -> String {
@@ -62,8 +62,9 @@ fn what_the_ladder_settles_is_so() {
             Body::Rule(rule) => rule.breach(query.atoms.len()),
             Body::Ctl(formula) => formula.clone(),
         };
-        let monitored = &Monitored::new(&model, &resolved.meanings);
-        let (Monitored { net, starts, .. }, budget) = (monitored, Budget::unlimited().capped(2_000));
+        let monitored = &Monitored::new(&model, &resolved.meanings, &Budget::unlimited()).unwrap();
+        let (Monitored { net, starts, .. }, budget) =
+            (monitored, Budget::unlimited().capped(2_000));
         match observers::search(monitored, sought, &budget).map(|found| found.0) {
             Some(Some(run)) => {
                 let end = replay::steps(net, &starts[run.start], &run.steps).unwrap();
