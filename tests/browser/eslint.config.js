@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   {
     files: ["crates/report/assets/*.js"],
-    languageOptions: { sourceType: "script", globals: globals.browser },
+    languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
       "prefer-const": "error",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
-import { encloses, figure, open, openReport, tokens } from "./chromium.js";
+import { encloses, figure, open, openReport, tokens } from "./browser.js";
 import { deadlockingGraph, joinwise, reports, scratchFile } from "./joinwise.js";
 
 const DEADLOCK = ["check", "pnml/deadlock.pnml"];
@@ -66,11 +66,13 @@ describe("the player", () => {
   test("goes round a cycle that gains tokens", async (t) => {
     const page = await openReport(t, ["check", scratchFile("pump.tpn", `place i init 1; place p; place pile; place o;
       trans begin in i out p; trans pump in p out p, pile; trans drain in p, pile out p; trans end in p out o;`), "--no-reduce"]);
-    await page.locator(".cycle-start").waitFor();
+    assert.match(await page.locator(".loop").innerText(), /Step \d repeats for ever/);
     const before = (await tokens(page)).pile;
     for (let round = 0; round < 11; round += 1) await page.keyboard.press("ArrowRight");
     assert.deepEqual(await tokens(page), { p: 1, pile: before + 11 });
     assert.match(await page.locator(".position").textContent(), /round 12$/);
+    await page.keyboard.press("Shift+P");
+    assert.match(await page.locator(".position").textContent(), /round 1[3-9]$/, "playing goes on within the loop");
   });
 
   test("ends on the report's marking for every sample, in every language", async (t) => {
@@ -87,7 +89,7 @@ describe("the player", () => {
 });
 
 describe("the panel", () => {
-  const highlighted = (page) => page.locator(".highlights > :not([hidden])");
+  const highlighted = (page) => page.locator("figure:not([hidden]) .highlights > :not([hidden])");
 
   test("highlights the finding or repair that is chosen, and nothing else", async (t) => {
     const page = await openReport(t, ["explain", scratchFile("graph.json", deadlockingGraph({}))]);
@@ -98,8 +100,6 @@ describe("the panel", () => {
     assert.equal(await highlighted(page).locator(".count").first().textContent(), "1");
     assert.ok(await page.locator(".player").isHidden());
     assert.deepEqual(await tokens(page), {});
-    await repair.click();
-    assert.equal(await highlighted(page).count(), 0);
   });
 
   test("lists formulas, and plays a counterexample", async (t) => {
@@ -117,6 +117,28 @@ describe("the panel", () => {
       await page.setViewportSize({ width, height: 800 });
       const overflows = await page.locator("html, aside").evaluateAll((all) => all.map((it) => it.scrollWidth - it.clientWidth));
       assert.deepEqual(overflows, [0, 0], `at ${width}`);
+    }
+  });
+
+  test("keeps a finding open on a second click, and the zoom on a click on its element", async (t) => {
+    const page = await openReport(t, DEADLOCK);
+    await page.getByRole("button", { name: "Deadlock" }).click();
+    assert.ok(await page.locator(".player").isVisible());
+    for (let press = 0; press < 5; press += 1) await page.keyboard.press("+");
+    const accent = () => highlighted(page).locator(".accent").first().boundingBox();
+    const { width } = await accent();
+    await page.locator(".references button").first().click();
+    assert.ok(Math.abs((await accent()).width - width) < 1);
+    assert.ok(encloses(await page.locator(".stage").boundingBox(), await accent()));
+  });
+
+  test("on a phone lies below a drawing that stays in view", async (t) => {
+    const viewport = { width: 390, height: 800 };
+    const page = await openReport(t, ["explain", "examples/order.bpmn"], { viewport });
+    for (const card of await page.locator(".card button.summary").all()) {
+      await card.click();
+      assert.ok(encloses({ x: 0, y: 0, ...viewport }, await page.locator(".stage").boundingBox()));
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), viewport.width);
     }
   });
 
@@ -148,8 +170,32 @@ describe("the drawing", () => {
   test("of a large model is the fault's neighbourhood, and opens on the fault", async (t) => {
     const page = await openReport(t, ["check", scratchFile("long.json", deadlockingGraph({ lead: 2100 }))]);
     assert.match(await page.locator(".notice").textContent(), /2,000 of 2,106 nodes/);
-    const fault = await page.locator(".highlights .chosen .accent").first().boundingBox();
+    const fault = await page.locator(".highlights > :not([hidden]) .accent").first().boundingBox();
     assert.ok(fault.width > 20 && encloses(await page.locator(".stage").boundingBox(), fault));
+  });
+
+  test("opens large enough to read, keeps its marks when all is shown, and ends a run on the fault", async (t) => {
+    const page = await openReport(t, ["check", scratchFile("long.json", deadlockingGraph({ lead: 300 }))]);
+    const scale = await page.locator(".drawing").evaluate((drawing) => drawing.getScreenCTM().a);
+    assert.ok(11 * scale >= 8.5, `scale ${scale}`);
+    for (const key of ["Home", "End"]) await page.keyboard.press(key);
+    const fault = page.locator(".highlights > :not([hidden]) .accent").first();
+    assert.ok(encloses(await page.locator(".stage").boundingBox(), await fault.boundingBox()));
+    await page.keyboard.press("0");
+    for (const mark of [".token", ".badge"]) assert.ok((await page.locator(mark).first().boundingBox()).width >= 12, mark);
+  });
+
+  test("of a route colours the way past a condition that is skipped", async (t) => {
+    const route = `<route name="r"><sequence>
+      <condition condition="c"><true><task name="set" address="a"><event name="e"/></task></true></condition>
+      <wait_all><event_ref name="e"/></wait_all></sequence></route>`;
+    const page = await openReport(t, ["check", scratchFile("skip.xrl", route)]);
+    const task = await figure(page, "task: set").boundingBox();
+    const wires = await Promise.all((await page.locator(".edge.visited .line").all()).map((wire) => wire.boundingBox()));
+    const spanning = wires.filter(({ x, width }) => x < task.x && x + width > task.x + task.width);
+    assert.equal(spanning.length, 1);
+    await page.keyboard.press("Home");
+    assert.equal(await page.locator(".edge.visited").count(), 0);
   });
 
   test("follows the system's dark mode, until the button changes it", async (t) => {
@@ -158,22 +204,76 @@ describe("the drawing", () => {
     assert.equal(await paper(), "rgb(15, 20, 27)");
     await page.getByRole("button", { name: "Light or dark" }).click();
     assert.equal(await paper(), "rgb(255, 255, 255)");
+    await page.reload();
+    assert.equal(await paper(), "rgb(255, 255, 255)");
   });
 });
 
-test("a folder has an index, worst first, that can be filtered", async (t) => {
-  const page = await openReport(t, ["check", "pnml"]);
-  const listed = (cell) => page.locator(`#index tbody tr:not([hidden]) ${cell}`).allTextContents();
-  assert.match((await listed(".signed")).join(" "), /^(invalid )*(unsound )+sound( sound)*$/);
-  await page.getByRole("button", { name: /^\d+ sound$/ }).click();
-  assert.deepEqual(new Set(await listed(".signed")), new Set(["sound"]));
-  await page.getByRole("button", { name: /^\d+ sound$/ }).click();
-  await page.getByRole("searchbox").fill("PNML livelock");
-  assert.deepEqual(await listed("a"), ["pnml/livelock.pnml"]);
-  await page.getByRole("link", { name: "pnml/livelock.pnml" }).click();
-  await page.locator(".report:not([hidden]) .player").waitFor();
-  await page.keyboard.press("Escape");
-  await page.getByRole("searchbox").waitFor();
+describe("the index", () => {
+  const listed = (page, cell) => page.locator(`#index tbody tr:not([hidden]) ${cell}`).allTextContents();
+  const shownFile = (page) => page.locator(".report:not([hidden]) h1 bdi").first().textContent();
+
+  test("is worst first, and keeps its filter in the address", async (t) => {
+    const page = await openReport(t, ["check", "pnml"]);
+    assert.match((await listed(page, ".signed")).join(" "), /^(invalid )*(unsound )+sound( sound)*$/);
+    await page.getByRole("button", { name: /^\d+ sound$/ }).click();
+    await page.reload();
+    assert.deepEqual(new Set(await listed(page, ".signed")), new Set(["sound"]));
+    await page.getByRole("button", { name: /^\d+ sound$/ }).click();
+    await page.getByRole("searchbox").fill("PNML livelock");
+    await page.getByRole("link", { name: "pnml/livelock.pnml" }).click();
+    await page.locator(".report:not([hidden]) .player").waitFor();
+    assert.equal(await page.title(), "livelock.pnml: unsound · joinwise");
+    await page.reload();
+    await page.keyboard.press("Escape");
+    await page.getByRole("searchbox").waitFor();
+    assert.deepEqual(await listed(page, "a"), ["pnml/livelock.pnml"]);
+  });
+
+  test("links to a model by its path, and says when a link matches nothing", async (t) => {
+    const odd = scratchFile("a+b & 100% #1.json", deadlockingGraph({}));
+    const link = await (await openReport(t, ["check", "pnml", odd])).getByRole("link", { name: odd }).getAttribute("href");
+    assert.equal(await shownFile(await openReport(t, ["check", "examples", odd], { fragment: link })), odd);
+    const page = await openReport(t, ["check", "examples"], { fragment: link });
+    assert.ok((await page.getByRole("alert").innerText()).includes(`no model '${odd}'`));
+  });
+
+  test("finds any finding, a kind by its name, a verdict as a word, and letters without their accents", async (t) => {
+    const accented = scratchFile("accents.json", deadlockingGraph({ name: "Prüfung" }));
+    const words = ["explain", "pnml", accented];
+    const [page, all] = [await openReport(t, words), reports(...words)];
+    const filesWith = (condition) => all.filter(condition).map(({ file }) => file).sort();
+    const isDead = ({ kind }) => kind === "dead_transition";
+    assert.ok(all.some(({ findings }) => findings.findIndex(isDead) > 0));
+    for (const [typed, files] of [
+      ["dead_transition", filesWith(({ findings }) => findings.some(isDead))],
+      ["sound", filesWith(({ verdict }) => verdict === "sound")],
+      ["prufung", [accented]],
+    ]) {
+      await page.getByRole("searchbox").fill(typed);
+      assert.deepEqual((await listed(page, "a")).sort(), files, typed);
+    }
+  });
+
+  test("gives a finding the width of a phone", async (t) => {
+    const page = await openReport(t, ["check", "pnml"], { viewport: { width: 390, height: 800 } });
+    assert.ok((await page.locator(".clamped").first().boundingBox()).width > 340);
+  });
+});
+
+test("pages in frames side by side keep their keys, links and players to themselves", async (t) => {
+  const framed = (...words) => {
+    const text = joinwise(...words, "--format", "html").replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+    return `<iframe sandbox="allow-scripts" width="1200" height="380" srcdoc="${text}"></iframe>`;
+  };
+  const page = await open(t, scratchFile("notebook.html", `<!DOCTYPE html><meta charset="utf-8">${framed("check", "pnml")}${framed(...DEADLOCK)}`));
+  const [folder, single] = [0, 1].map((index) => page.locator("iframe").nth(index).contentFrame());
+  await folder.getByRole("searchbox").fill("deadlock");
+  await folder.getByRole("link", { name: "pnml/deadlock.pnml" }).click();
+  await folder.locator(".report:not([hidden]) h1").press("Home");
+  assert.equal(await folder.locator(".position").textContent(), "Step 0 of 3");
+  assert.equal(await single.locator(".position").textContent(), "Step 3 of 3");
+  assert.ok(page.url().endsWith("notebook.html"));
 });
 
 describe("labels stay text", () => {

@@ -218,5 +218,5 @@ fn a_long_run_is_shown_around_the_choice_that_leads_to_the_deadlock() {
         shown.contains("before29") && shown.contains("x [to after0]"),
         "{shown}"
     );
-    assert!(shown.contains("(29 more steps)"), "{shown}");
+    assert!(shown.contains("(30 steps elsewhere)"), "{shown}");
 }

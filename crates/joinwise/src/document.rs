@@ -48,6 +48,7 @@ pub struct Document {
     is_coloured: bool,
     totals: Totals,
     sarif: sarif::Log,
+    page: html::Page,
     kept: Vec<internal::Report>,
 }
 
@@ -59,6 +60,7 @@ impl Document {
             is_coloured: false,
             totals: Totals::default(),
             sarif: sarif::Log::default(),
+            page: html::Page::default(),
             kept: Vec::new(),
         }
     }
@@ -83,7 +85,8 @@ impl Document {
             Format::Summary => return self.styled(text::summary_line(inner)),
             Format::Json => return report.to_json() + "\n",
             Format::Sarif => self.sarif.add(inner),
-            Format::Html | Format::Svg => self.kept.push(inner.clone()),
+            Format::Html => self.page.add(inner),
+            Format::Svg => self.kept.push(inner.clone()),
         }
         String::new()
     }
@@ -105,7 +108,7 @@ impl Document {
             Format::Text | Format::Summary => self.styled(format!("\n{}\n", self.totals)),
             Format::Json => String::new(),
             Format::Sarif => self.sarif.text(),
-            Format::Html => html::page(&self.kept),
+            Format::Html => self.page.text(),
             Format::Svg => drawing(&self.kept)?,
         })
     }

@@ -1,56 +1,40 @@
-/* exported Camera */
+import { READABLE_SCALE, centreOf, distance, fitted, followed, presented, seen } from "./framing.js";
 
-/** @typedef {{x: number, y: number}} Point */
-/** @typedef {{x: number, y: number, width: number, height: number}} Box */
-
-/** Below this scale labels cannot be read, so a large drawing opens on its fault instead. */
-const READABLE_SCALE = 0.62;
-const LARGEST_FITTED_SCALE = 1.35;
-/** Keeps a fault and its label clear of the edge, and of the buttons there. */
-const MARGIN = 110;
+/** @import {Box, Point, View} from "./framing.js" */
 
 /** Pans and zooms a drawing by its `viewBox`. */
-class Camera {
-  /** @param {SVGSVGElement} svg */
-  constructor(svg) {
-    const { x, y, width, height } = svg.viewBox.baseVal;
-    this.svg = svg;
+export class Camera {
+  /** @param {SVGSVGElement} canvas */
+  constructor(canvas) {
+    const { x, y, width, height } = canvas.viewBox.baseVal;
+    this.canvas = canvas;
     this.whole = { x, y, width, height };
-    this.centre = centreOf(this.whole);
-    this.scale = 1;
-    /** Whether to fit the drawing again when the window changes. */
-    this.isFitted = true;
+    this.view = fitted(this.whole, this.frame);
+    /** Finds the view again when the window changes. */
+    this.aim = () => fitted(this.whole, this.frame);
     /** @type {Map<number, Point>} */
     this.pointers = new Map();
-    this.fit();
-    new ResizeObserver(() => (this.isFitted ? this.fit() : this.apply())).observe(svg);
-    svg.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
-    svg.addEventListener("pointerdown", (event) => {
-      svg.setPointerCapture(event.pointerId);
+    new ResizeObserver(() => this.frame.width > 0 && this.show(this.aim)).observe(canvas);
+    canvas.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.setPointerCapture(event.pointerId);
       this.pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
     });
-    svg.addEventListener("pointermove", (event) => this.onDrag(event));
-    svg.addEventListener("lostpointercapture", (event) => this.pointers.delete(event.pointerId));
+    canvas.addEventListener("pointermove", (event) => this.onDrag(event));
+    canvas.addEventListener("lostpointercapture", (event) => this.pointers.delete(event.pointerId));
+  }
+
+  get frame() {
+    return this.canvas.getBoundingClientRect();
   }
 
   fit() {
-    this.moveTo(centreOf(this.whole), Math.min(this.scaleToFit(this.whole), LARGEST_FITTED_SCALE));
-    this.isFitted = true;
+    this.show(() => fitted(this.whole, this.frame));
   }
 
-  /**
-   * Shows the whole drawing if it can be read, and else as many of the boxes as can, the first
-   * ones first.
-   * @param {Box[]} boxes
-   */
+  /** @param {Box[]} boxes The first ones matter most. */
   present(boxes) {
-    if (boxes.length === 0 || this.scaleToFit(this.whole) >= READABLE_SCALE) return this.fit();
-    const shown = boxes.reduce((kept, box) => {
-      const both = union(kept, box);
-      return this.scaleToFit(grown(both, MARGIN)) >= READABLE_SCALE ? both : kept;
-    });
-    const scale = Math.min(this.scaleToFit(grown(shown, MARGIN)), 0.9);
-    this.moveTo(this.withoutEmptyMargin(centreOf(shown), scale), scale);
+    this.show(() => presented(this.whole, this.frame, boxes));
   }
 
   /**
@@ -58,11 +42,8 @@ class Camera {
    * @param {Box} box
    */
   follow(box) {
-    const [target, view] = [centreOf(box), this.svg.viewBox.baseVal];
-    const isInSight =
-      Math.abs(target.x - this.centre.x) < view.width * 0.44 &&
-      Math.abs(target.y - this.centre.y) < view.height * 0.44;
-    if (!isInSight && !this.isFitted) this.moveTo(this.withoutEmptyMargin(target, this.scale), this.scale);
+    const view = followed(this.whole, this.frame, this.view, box);
+    if (view !== this.view) this.show(() => view);
   }
 
   /**
@@ -70,12 +51,14 @@ class Camera {
    * @param {Point} [pivot] The point of the window that stays where it is.
    */
   zoom(factor, pivot) {
-    const least = Math.min(this.scaleToFit(this.whole), 1) / 2;
-    const scale = Math.min(Math.max(this.scale * factor, least), 6);
-    const middle = centreOf(this.svg.getBoundingClientRect());
+    const least = Math.min(fitted(this.whole, this.frame).scale, 1) / 2;
+    const { centre, scale: before } = this.view;
+    const scale = Math.min(Math.max(before * factor, least), 6);
+    const middle = centreOf(this.frame);
     const { x, y } = pivot ?? middle;
-    const shift = 1 / this.scale - 1 / scale;
-    this.moveTo({ x: this.centre.x + (x - middle.x) * shift, y: this.centre.y + (y - middle.y) * shift }, scale);
+    const shift = 1 / before - 1 / scale;
+    const view = { centre: { x: centre.x + (x - middle.x) * shift, y: centre.y + (y - middle.y) * shift }, scale };
+    this.show(() => view);
   }
 
   /**
@@ -84,11 +67,14 @@ class Camera {
    * @param {number} down
    */
   pan(right, down) {
-    this.moveTo({ x: this.centre.x + right / this.scale, y: this.centre.y + down / this.scale }, this.scale);
+    const { centre, scale } = this.view;
+    this.show(() => ({ centre: { x: centre.x + right / scale, y: centre.y + down / scale }, scale }));
   }
 
   /** @param {WheelEvent} event */
   onWheel(event) {
+    // In a frame, as in a notebook, the bare wheel belongs to the document around it.
+    if (window !== top && !event.ctrlKey) return;
     event.preventDefault();
     if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) return this.pan(event.deltaX, 0);
     // A pinch on a touchpad arrives as small turns of the wheel with the control key.
@@ -107,59 +93,15 @@ class Camera {
     else this.pan(before.x - now.x, before.y - now.y);
   }
 
-  /** @param {Box} box */
-  scaleToFit(box) {
-    return Math.min(this.svg.clientWidth / box.width, this.svg.clientHeight / box.height) || 1;
-  }
-
-  /**
-   * The nearest centre from which the view reaches no farther past the drawing than it must.
-   * @param {Point} centre
-   * @param {number} scale
-   */
-  withoutEmptyMargin(centre, scale) {
-    const middle = centreOf(this.whole);
-    /** @type {(offset: number, slack: number) => number} */
-    const limited = (offset, slack) => Math.sign(offset) * Math.min(Math.abs(offset), Math.max(slack / 2, 0));
-    return {
-      x: middle.x + limited(centre.x - middle.x, this.whole.width - this.svg.clientWidth / scale),
-      y: middle.y + limited(centre.y - middle.y, this.whole.height - this.svg.clientHeight / scale),
-    };
-  }
-
-  /**
-   * @param {Point} centre
-   * @param {number} scale
-   */
-  moveTo(centre, scale) {
-    this.centre = centre;
-    this.scale = scale;
-    this.isFitted = false;
-    this.apply();
-  }
-
-  apply() {
-    const [width, height] = [this.svg.clientWidth / this.scale, this.svg.clientHeight / this.scale];
-    this.svg.setAttribute("viewBox", `${this.centre.x - width / 2} ${this.centre.y - height / 2} ${width} ${height}`);
+  /** @param {() => View} aim */
+  show(aim) {
+    this.aim = aim;
+    this.view = aim();
+    const { x, y, width, height } = seen(this.view, this.frame);
+    this.canvas.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
+    // Tokens and marks grow by this, so that they keep a least size on screen.
+    const boost = Math.max(READABLE_SCALE / this.view.scale, 1);
+    this.canvas.style.setProperty("--boost", String(boost));
+    this.canvas.classList.toggle("far", boost > 2);
   }
 }
-
-/** @type {(box: Box) => Point} */
-const centreOf = (box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
-
-/** @type {(a: Point, b: Point) => number} */
-const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
-
-/** @type {(box: Box, margin: number) => Box} */
-const grown = ({ x, y, width, height }, margin) => ({
-  x: x - margin,
-  y: y - margin,
-  width: width + 2 * margin,
-  height: height + 2 * margin,
-});
-
-/** @type {(a: Box, b: Box) => Box} */
-const union = (a, b) => {
-  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-  return { x, y, width: Math.max(a.x + a.width, b.x + b.width) - x, height: Math.max(a.y + a.height, b.y + b.height) - y };
-};

@@ -1,68 +1,96 @@
-/* global Board, Camera, Player, part */
-/* exported ReportView */
+import { DrawnBoard } from "./board.js";
+import { html, part, tool } from "./dom.js";
+import { legend } from "./legend.js";
+import { Player } from "./player.js";
+
+/** @import {Board} from "./board.js" */
+/** @import {Run} from "./cursor.js" */
+/** @import {Spot} from "./tokens.js" */
 
 /**
- * `runs` has one entry for each card, and `first` is the card that the report opens with.
- * @typedef {{first: number | null, spots: Spot[], runs: (Run | null)[]}} ReportData
+ * `first` is the card that the report opens with.
+ * @typedef {{tone: string, elements: number[], run: Run | null}} Card
+ * @typedef {{first: number | null, spots: Spot[], cards: Card[]}} ReportData
  */
 
-/** @type {Record<string, string | undefined>} */
-const ACTION_OF_KEY = {
-  ArrowLeft: "back",
-  ArrowRight: "forward",
-  Home: "first",
-  End: "last",
-  p: "play",
-  "+": "zoom-in",
-  "=": "zoom-in",
-  "-": "zoom-out",
-  0: "fit",
-};
-
+const ZOOM_STEP = 1.3;
+const KEYS = "← → step, P plays, + − 0 zoom, Shift and an arrow pan.";
 /** @type {Record<string, [number, number] | undefined>} */
 const PAN_OF_KEY = { ArrowLeft: [-80, 0], ArrowRight: [80, 0], ArrowUp: [0, -80], ArrowDown: [0, 80] };
 
-/** One report: its cards, its drawing and its player. */
-class ReportView {
-  /** @param {HTMLElement} root It must be visible, so that its drawing has a size. */
-  constructor(root) {
-    const svg = /** @type {SVGSVGElement | null} */ (root.querySelector("svg.drawing"));
+/**
+ * The buttons that zoom a drawing.
+ * @param {() => Pick<Board["camera"], "fit" | "zoom">} camera
+ */
+export function zoomTools(camera) {
+  return html(
+    "div",
+    { class: "zoom" },
+    tool("Zoom in (+)", "M3 8h10M8 3v10", () => camera().zoom(ZOOM_STEP)),
+    tool("Zoom out (-)", "M3 8h10", () => camera().zoom(1 / ZOOM_STEP)),
+    tool("Show everything (0)", "M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4", () => camera().fit()),
+  );
+}
+
+/** One report: its cards, its drawing and its player. Nothing is chosen at first. */
+export class ReportView {
+  /**
+   * @param {HTMLElement} root It holds the report's markup, and must be visible.
+   * @param {(data: ReportData) => Board} [ownBoard] For a report whose markup has no drawing.
+   */
+  constructor(root, ownBoard) {
     this.root = root;
+    this.panel = part(root, "aside", HTMLElement);
     /** @type {ReportData} */
     this.data = JSON.parse(part(root, "script", HTMLScriptElement).text);
-    this.camera = svg && new Camera(svg);
-    this.board = new Board(svg, this.data.spots);
-    this.player = new Player(part(root, ".player", HTMLElement), this.board, (box) => this.camera?.follow(box));
+    const stage = root.querySelector(".stage");
+    const drawn = stage instanceof HTMLElement ? new DrawnBoard(stage, this.data.spots) : undefined;
+    if (drawn) stage?.append(zoomTools(() => drawn.camera), legend(KEYS));
+    /** @type {Board | undefined} */
+    this.board = ownBoard?.(this.data) ?? drawn;
+    this.player = new Player(this.board, this.data.spots);
+    this.player.root.hidden = true;
+    this.panel.before(this.player.root);
     /** @type {number | null} */
     this.chosen = null;
-    root.addEventListener("click", (event) => this.onClick(event));
-    this.choose(this.data.first);
+    this.panel.addEventListener("click", (event) => this.onClick(event));
   }
 
   /** @param {number | null} number A card, or none. */
   choose(number) {
     this.chosen = number;
-    for (const card of this.root.querySelectorAll("[data-card]")) {
+    for (const card of this.panel.querySelectorAll(".card[data-card]")) {
       const isChosen = card.getAttribute("data-card") === String(number);
-      if (card instanceof SVGElement) card.toggleAttribute("hidden", !isChosen);
       card.classList.toggle("chosen", isChosen);
-      card.querySelector(".summary")?.setAttribute("aria-expanded", String(isChosen));
+      part(card, ".summary", HTMLElement).ariaExpanded = String(isChosen);
     }
-    this.player.load(number === null ? null : this.data.runs[number]);
-    const highlighted = [...this.root.querySelectorAll(".highlights .chosen .accent")];
-    const boxes = highlighted.flatMap((shape) => (shape instanceof SVGGraphicsElement ? [shape.getBBox()] : []));
-    const tokens = [...this.player.cursor.counts.keys()].flatMap((spot) => this.board.boxOfSpot(spot) ?? []);
-    this.camera?.present([...boxes, ...tokens]);
+    this.pressEdit(null);
+    this.board?.showCard(number);
+    this.player.load(number === null ? null : this.data.cards[number].run);
+  }
+
+  /** @param {HTMLElement | null} pressed */
+  pressEdit(pressed) {
+    for (const button of this.panel.querySelectorAll("[data-edit]")) button.ariaPressed = String(button === pressed);
   }
 
   /** @param {MouseEvent} event */
   onClick({ target }) {
+    const { board } = this;
     const button = target instanceof Element ? target.closest("button") : null;
-    const { action, choose, show } = button?.dataset ?? {};
-    if (action) this.act(action);
-    if (choose) this.choose(Number(choose) === this.chosen ? null : Number(choose));
-    const figure = show && this.board.figures.get(Number(show));
-    if (figure) this.camera?.present([figure.getBBox()]);
+    if (!button) return;
+    const { choose, show, edit } = button.dataset;
+    if (choose) {
+      this.choose(Number(choose));
+      button.scrollIntoView({ block: "nearest" });
+    }
+    if (edit) {
+      const isChosen = button.ariaPressed !== "true";
+      this.pressEdit(isChosen ? button : null);
+      board?.showEdit(isChosen ? Number(edit) : null);
+    }
+    const box = show ? board?.boxOf(Number(show)) : edit && board?.marks()[0];
+    if (box) board?.camera.follow(box);
   }
 
   /**
@@ -70,32 +98,27 @@ class ReportView {
    * @returns {boolean} Whether the key means something here.
    */
   onKey({ key, shiftKey, target }) {
-    const isOnDrawing = target === this.camera?.svg;
+    const { player, board } = this;
     const isVertical = key === "ArrowUp" || key === "ArrowDown";
     const pan = PAN_OF_KEY[key];
-    if (pan && (shiftKey || (isOnDrawing && (isVertical || this.player.root.hidden)))) {
-      this.camera?.pan(...pan);
+    if (pan && (shiftKey || (target instanceof SVGSVGElement && (isVertical || player.root.hidden)))) {
+      board?.camera.pan(...pan);
       return true;
     }
-    const action = ACTION_OF_KEY[key];
-    if (action) this.act(action);
-    return action !== undefined;
-  }
-
-  /** @param {string} action */
-  act(action) {
-    const { player, camera } = this;
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
-      first: () => player.jump(0),
-      back: () => player.jump(player.cursor.position - 1),
-      forward: () => player.jump(player.cursor.position + 1),
-      last: () => player.jump(player.cursor.run.steps.length),
-      play: () => player.togglePlaying(),
-      "zoom-in": () => camera?.zoom(1.3),
-      "zoom-out": () => camera?.zoom(1 / 1.3),
-      fit: () => camera?.fit(),
+      arrowleft: () => player.step(-1),
+      arrowright: () => player.step(1),
+      home: () => player.jump(0),
+      end: () => player.jumpToEnd(),
+      p: () => player.togglePlaying(),
+      "+": () => board?.camera.zoom(ZOOM_STEP),
+      "=": () => board?.camera.zoom(ZOOM_STEP),
+      "-": () => board?.camera.zoom(1 / ZOOM_STEP),
+      0: () => board?.camera.fit(),
     };
-    actions[action]?.();
+    const action = actions[key.toLowerCase()];
+    action?.();
+    return action !== undefined;
   }
 }

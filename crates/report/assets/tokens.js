@@ -1,58 +1,48 @@
-/* global centreOf, distance */
-/* exported Board */
+import { svg } from "./dom.js";
+import { distance } from "./framing.js";
+
+/** @import {Point} from "./framing.js" */
+/** @import {Change} from "./cursor.js" */
 
 /**
- * @typedef {{id: string, words: string, at: [number, number] | null}} Spot
- * @typedef {[spot: number, delta: number, edge: number | null]} Change
- * @typedef {[fired: number, changes: Change[]]} Move
+ * Where a drawing has things, if it has them.
+ * @typedef {object} Ground
+ * @property {(spot: number) => Point | undefined} anchorOf
+ * @property {(edge: number) => SVGGeometryElement | null | undefined} lineOf
+ * @property {(element: number) => Point | undefined} passageOf Where control passes through a node.
  */
 
-const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
+/** @typedef {{id: string, words: string}} Spot */
 
-/** The drawing as something to put tokens on. */
-class Board {
+/** The tokens on a drawing, at rest or on their way. */
+export class Tokens {
   /**
-   * @param {SVGSVGElement | null} svg `null` for a report without a drawing.
+   * @param {Element} layer
+   * @param {Ground} ground
    * @param {Spot[]} spots
    */
-  constructor(svg, spots) {
+  constructor(layer, ground, spots) {
+    this.layer = layer;
+    this.ground = ground;
     this.spots = spots;
-    this.layer = svg?.querySelector(".tokens");
-    /** @type {Map<number, SVGGElement>} */
-    this.figures = new Map();
-    for (const figure of svg?.querySelectorAll("g") ?? []) {
-      if (figure.dataset.element) this.figures.set(Number(figure.dataset.element), figure);
-    }
   }
 
   /** @param {Map<number, number>} counts By spot. */
-  showTokens(counts) {
-    this.layer?.replaceChildren();
-    for (const [index, count] of counts) {
-      const { id, at } = this.spots[index];
-      if (at) this.addToken({ x: at[0], y: at[1] }, count).dataset.id = id;
+  show(counts) {
+    this.layer.replaceChildren();
+    for (const [spot, count] of counts) {
+      const at = this.ground.anchorOf(spot);
+      if (at) this.add(at, count).dataset.id = this.spots[spot].id;
     }
   }
 
   /**
-   * @param {string} name A class.
-   * @param {(element: number) => boolean} applies
+   * The boxes, of no size, at which these spots are drawn.
+   * @param {Iterable<number>} spots
    */
-  mark(name, applies) {
-    for (const [element, figure] of this.figures) figure.classList.toggle(name, applies(element));
-  }
-
-  /** Edges share stretches, so those of the run are put on top. */
-  raiseVisitedEdges() {
-    for (const figure of this.figures.values()) {
-      if (figure.matches(".edge.visited")) figure.parentNode?.append(figure);
-    }
-  }
-
-  /** @param {number} spot */
-  boxOfSpot(spot) {
-    const { at } = this.spots[spot];
-    return at ? { x: at[0], y: at[1], width: 0, height: 0 } : undefined;
+  boxesOf(spots) {
+    const anchors = [...spots].flatMap((spot) => this.ground.anchorOf(spot) ?? []);
+    return anchors.map(({ x, y }) => ({ x, y, width: 0, height: 0 }));
   }
 
   /**
@@ -66,7 +56,7 @@ class Board {
       const way = this.wayOf(fired, change);
       if (way.length < 2) return;
       const frames = way.map(({ x, y }) => ({ transform: `translate(${x}px, ${y}px)` }));
-      const token = this.addToken(way[0], Math.abs(change[1]));
+      const token = this.add(way[0], Math.abs(change[1]));
       await token.animate(frames, { duration: milliseconds, fill: "forwards" }).finished;
     });
     await Promise.all(journeys);
@@ -78,14 +68,11 @@ class Board {
    * @returns {Point[]}
    */
   wayOf(fired, [spot, delta, edge]) {
-    const { at } = this.spots[spot];
-    if (!at) return [];
-    const rest = { x: at[0], y: at[1] };
-    const line = edge === null ? null : this.figures.get(edge)?.querySelector("path");
+    const rest = this.ground.anchorOf(spot);
+    if (!rest) return [];
+    const line = edge === null ? null : this.ground.lineOf(edge);
     if (!line) {
-      const figure = this.figures.get(fired);
-      // The middle of a frame is far from where control passes through it.
-      const via = figure?.classList.contains("node") ? centreOf(figure.getBBox()) : rest;
+      const via = this.ground.passageOf(fired) ?? rest;
       return delta < 0 ? [rest, via] : [via, rest];
     }
     const samples = Array.from({ length: 21 }, (_, index) => line.getPointAtLength((line.getTotalLength() * index) / 20));
@@ -98,23 +85,11 @@ class Board {
    * @param {Point} at
    * @param {number} count
    */
-  addToken(at, count) {
+  add(at, count) {
     const width = count === 1 ? 16 : 13 + 6 * String(count).length;
     const height = Math.min(width, 19);
-    const token = svgElement("g", { transform: `translate(${at.x} ${at.y})`, "data-count": count });
-    token.append(svgElement("rect", { class: "token", x: -width / 2, y: -height / 2, width, height, rx: height / 2 }));
-    if (count > 1) token.appendChild(svgElement("text", { class: "count", y: 3.9, "font-size": 11 })).append(String(count));
-    this.layer?.append(token);
-    return token;
+    const sign = svg("g", { class: "sign" }, svg("rect", { class: "token", x: -width / 2, y: -height / 2, width, height, rx: height / 2 }));
+    if (count > 1) sign.append(svg("text", { class: "count", y: 3.9, "font-size": 11 }, String(count)));
+    return this.layer.appendChild(svg("g", { transform: `translate(${at.x} ${at.y})`, "data-count": count }, sign));
   }
-}
-
-/**
- * @param {"g" | "rect" | "text"} name
- * @param {Record<string, string | number>} attributes
- */
-function svgElement(name, attributes) {
-  const element = document.createElementNS(SVG_NAMESPACE, name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
-  return element;
 }

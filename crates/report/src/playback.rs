@@ -1,25 +1,26 @@
-//! A witness as tokens that move on a drawing.
+//! A story as tokens that move between a model's elements, for any drawing of it.
 //!
-//! Its steps are those of [`Model::trace`], so the player lists what the text report prints. Each
-//! takes along the unseen steps of the net that follow it. Only changes are recorded, so the size
-//! grows with the length of the run and not with the size of the model.
+//! Only changes are recorded, so the size grows with the length of the run and not with the size of
+//! the model.
+
+use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
-use joinwise_model::{ElementId, Model, PlaceRole, Witness};
+use joinwise_model::{ElementId, Form, Model, PlaceRole, StepRole};
 use joinwise_net::{Marking, PlaceId, Tokens, TransitionId};
 use serde::Serialize;
 
-use crate::draw::{Point, Scene};
+use crate::draw::Passage;
 use crate::markup::plain;
+use crate::story::{self, Story};
 
 /// Where tokens can lie: an element, and for an XRL element its entry, inside or exit.
 pub struct Spot {
     pub element: ElementId,
     pub role: PlaceRole,
-    /// `None` if the element is not drawn.
-    pub anchor: Option<Point>,
 }
 
+/// `assets/cursor.js` declares its type.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Playback {
@@ -33,7 +34,11 @@ pub struct Playback {
 #[derive(Serialize)]
 pub struct Step {
     pub text: String,
+    /// The index of the element that it is named after; `None` for steps that are folded.
+    pub element: Option<usize>,
     pub moves: Vec<Move>,
+    /// The indices of the figures that it adds to the path of the run.
+    pub path: Vec<usize>,
 }
 
 /// The index of an element that fires, and what that changes.
@@ -46,8 +51,7 @@ pub struct Change(pub usize, pub i64, pub Option<usize>);
 
 pub struct Recorder<'a> {
     model: &'a Model,
-    scene: &'a Scene,
-    /// The drawn edges, by their ends.
+    /// The edges, by their ends.
     edges: HashMap<(ElementId, ElementId), ElementId>,
     spot_indices: HashMap<(ElementId, u8), usize>,
     /// Those that the playbacks so far refer to.
@@ -55,37 +59,32 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(model: &'a Model, scene: &'a Scene) -> Self {
-        let drawn = model
-            .elements
-            .links()
-            .filter(|&(id, _)| scene.edge(id).is_some());
+    pub fn new(model: &'a Model) -> Self {
+        let links = model.elements.links();
         Self {
             model,
-            scene,
-            edges: drawn.map(|(id, link)| ((link.from, link.to), id)).collect(),
+            edges: links.map(|(id, link)| ((link.from, link.to), id)).collect(),
             spot_indices: HashMap::new(),
             spots: Vec::new(),
         }
     }
 
-    /// `None` if the witness is no run of the model.
-    pub fn record(&mut self, witness: &Witness) -> Option<Playback> {
-        let mut marking = self.model.starts().into_iter().nth(witness.run.start)?;
+    /// `None` if the story is no run of the model.
+    pub fn record(&mut self, story: &Story) -> Option<Playback> {
+        let mut marking = self.model.starts().into_iter().nth(story.start)?;
         let start = self.tokens(&marking);
-        let mut steps = self.steps(&mut marking, &witness.run.steps)?;
-        let cycle_start = steps.len();
-        steps.extend(self.steps(&mut marking, &witness.cycle)?);
+        let steps = story.run.iter().chain(&story.cycle);
+        let steps = steps.map(|step| self.step(&mut marking, step));
         Some(Playback {
             start,
-            steps,
-            cycle_start,
+            steps: steps.collect::<Option<_>>()?,
+            cycle_start: story.run.len(),
         })
     }
 
     /// Spots with their counts. Several places can share a spot.
     pub fn tokens(&mut self, marking: &Marking) -> Vec<(usize, Tokens)> {
-        let mut counts = std::collections::BTreeMap::<usize, Tokens>::new();
+        let mut counts = BTreeMap::<usize, Tokens>::new();
         for (place, count) in marking.marked() {
             if let Some(spot) = self.spot(place) {
                 let sum = counts.entry(spot).or_default();
@@ -95,26 +94,49 @@ impl<'a> Recorder<'a> {
         counts.into_iter().collect()
     }
 
-    fn steps(&mut self, marking: &mut Marking, run: &[TransitionId]) -> Option<Vec<Step>> {
-        let mut trace = self.model.trace(run).into_iter().peekable();
-        let step = |text: &str| Step {
-            text: plain(text),
-            moves: Vec::new(),
-        };
-        let mut current = step(
-            &trace
-                .next()
-                .map_or("(silent steps)".to_owned(), |first| first.text),
-        );
-        let mut steps = Vec::new();
-        for (position, &transition) in run.iter().enumerate() {
-            if let Some(next) = trace.next_if(|next| next.position == position) {
-                steps.push(std::mem::replace(&mut current, step(&next.text)));
+    fn step(&mut self, marking: &mut Marking, step: &story::Step) -> Option<Step> {
+        let moves = step.transitions.iter().map(|&it| self.fire(marking, it));
+        let moves: Vec<Move> = moves.collect::<Option<_>>()?;
+        let mut path = Vec::new();
+        for (&transition, made) in step.transitions.iter().zip(&moves) {
+            if !step.is_folded {
+                path.push(made.0);
+                path.extend(made.1.iter().filter_map(|change| change.2));
+                let passages = self.passages(transition, &made.1).into_iter();
+                path.extend(passages.map(|it| it.figure(&self.model.elements)));
             }
-            current.moves.push(self.fire(marking, transition)?);
         }
-        steps.extend((!run.is_empty()).then_some(current));
-        Some(steps)
+        path.sort_unstable();
+        path.dedup();
+        Some(Step {
+            text: plain(&step.text),
+            element: (!step.is_folded).then(|| step.element.index()),
+            moves,
+            path,
+        })
+    }
+
+    /// The ways between blocks that the tokens of a transition take.
+    fn passages(&self, transition: TransitionId, changes: &[Change]) -> Vec<Passage> {
+        let (elements, origin) = (&self.model.elements, &self.model.origins[transition]);
+        if self.model.notation.form != Form::Blocks {
+            return Vec::new();
+        }
+        let mut passages = match &origin.role {
+            StepRole::Chooses(chosen) if chosen.is_empty() => vec![Passage::Past(origin.element)],
+            StepRole::Chooses(chosen) => chosen.iter().copied().map(Passage::Into).collect(),
+            _ => Vec::new(),
+        };
+        let around = |&inner: &ElementId| elements[inner].parent;
+        passages.extend(std::iter::successors(Some(origin.element), around).map(Passage::Into));
+        for &Change(spot, delta, _) in changes {
+            let Spot { element, role } = self.spots[spot];
+            if delta > 0 && role != PlaceRole::Signalled {
+                passages.extend(Passage::between(elements, origin.element, element));
+                passages.extend((role == PlaceRole::Finished).then_some(Passage::OutOf(element)));
+            }
+        }
+        passages
     }
 
     fn fire(&mut self, marking: &mut Marking, transition: TransitionId) -> Option<Move> {
@@ -148,11 +170,8 @@ impl<'a> Recorder<'a> {
                 } else {
                     (fired, site)
                 };
-                let edge = self
-                    .scene
-                    .edge(site)
-                    .map(|_| site)
-                    .or(self.edges.get(&ends).copied());
+                let own = self.model.elements[site].link().map(|_| site);
+                let edge = own.or(self.edges.get(&ends).copied());
                 Some(Change(spot, delta, edge.map(ElementId::index)))
             });
         let changes = changes.collect();
@@ -167,22 +186,9 @@ impl<'a> Recorder<'a> {
             .spot_indices
             .entry((element, role as u8))
             .or_insert_with(|| {
-                self.spots.push(Spot {
-                    element,
-                    role,
-                    anchor: self.scene.token_anchor(element, role),
-                });
+                self.spots.push(Spot { element, role });
                 self.spots.len() - 1
             });
         Some(*index)
-    }
-}
-
-impl Step {
-    /// The indices of the elements that fire in it, and of the edges that its tokens pass along.
-    pub fn visited(&self) -> impl Iterator<Item = usize> + '_ {
-        self.moves.iter().flat_map(|Move(fired, changes)| {
-            std::iter::once(*fired).chain(changes.iter().filter_map(|change| change.2))
-        })
     }
 }

@@ -9,7 +9,8 @@ use joinwise_net::Tokens;
 use crate::draw::paint::{self, Number};
 use crate::draw::{self, Drawing, Point, Rect, Text, point};
 use crate::markup::Escaped;
-use crate::playback::{Recorder, Step};
+use crate::playback::Recorder;
+use crate::story::Step;
 use crate::theme;
 use crate::topic::{self, Topic};
 
@@ -60,7 +61,8 @@ pub fn report(report: &Report) -> Option<String> {
         return Some(self::model(model));
     };
     let focus = topic::focus(model, &topics);
-    let drawing = Drawing::of(model, &focus, usize::MAX);
+    let named = topic::named_by_id(model, std::slice::from_ref(topic));
+    let drawing = Drawing::with_ids(model, &focus, usize::MAX, named);
     Some(Still::new(model, &drawing).with_topic(topic).finish())
 }
 
@@ -117,18 +119,18 @@ impl<'a> Still<'a> {
                 let _ = write!(self.legend, "{}", paint::badge(sign, number));
             }
         }
-        let mut recorder = Recorder::new(model, scene);
-        let run = topic
-            .witness
-            .and_then(|it| Some((recorder.record(it)?, model.marking_after(&it.run)?)));
-        if let Some((playback, end)) = run {
-            self.visited = playback.steps.iter().flat_map(Step::visited).collect();
+        let mut recorder = Recorder::new(model);
+        if let Some(story) = &topic.story
+            && let Some((playback, end)) = recorder.record(story).zip(story.end(model))
+        {
+            self.visited = playback.steps.into_iter().flat_map(|it| it.path).collect();
             for (spot, count) in recorder.tokens(&end) {
-                if let Some(anchor) = recorder.spots[spot].anchor {
+                let spot = &recorder.spots[spot];
+                if let Some(anchor) = scene.token_anchor(spot.element, spot.role) {
                     self.add_token(anchor, count);
                 }
             }
-            let (run, cycle) = playback.steps.split_at(playback.cycle_start);
+            let (run, cycle) = (&story.run, &story.cycle);
             if !self.tokens.is_empty() || !run.is_empty() {
                 let sign = self.add_text(&run_in_words(run, cycle), 12.0, 26.0);
                 self.add_token(sign, 1);
@@ -182,7 +184,7 @@ impl<'a> Still<'a> {
         } = &self;
         let [x, y, width, height] =
             [bounds.left, bounds.top, bounds.width(), bounds.height()].map(Number);
-        let figures = drawing.figures(|element| self.visited.contains(&element.index()));
+        let figures = drawing.figures(|figure| self.visited.contains(&figure));
         let (name, style, labels) = (
             Escaped(&self.model.name),
             theme::standalone(),

@@ -3,8 +3,11 @@
 use hashbrown::HashSet;
 use joinwise_model::{
     Assumption, ElementId, Finding, FormulaAnswer, Mention, Model, Repair, Report, Severity, Site,
-    Witness,
+    Verdict, wording,
 };
+
+use crate::phrases;
+use crate::story::Story;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
@@ -32,7 +35,7 @@ pub struct Topic<'a> {
     pub help: Option<&'a str>,
     /// One for each site, the elements first, as the drawing numbers them.
     pub mentions: Vec<Mention>,
-    pub witness: Option<&'a Witness>,
+    pub story: Option<Story>,
 }
 
 impl Group {
@@ -60,32 +63,41 @@ impl Tone {
 /// Group by group, in the order in which a page lists them.
 pub fn topics(report: &Report) -> Vec<Topic<'_>> {
     let repairs = report.explanation.iter().flat_map(|it| &it.repairs);
-    (report.formulas.iter().map(Topic::of_formula))
-        .chain(report.findings.iter().map(Topic::of_finding))
-        .chain((1..).zip(repairs).map(Topic::of_repair))
-        .chain(report.assumptions.iter().map(Topic::of_assumption))
-        .collect()
+    let model = report.model.as_deref();
+    (report
+        .formulas
+        .iter()
+        .map(|it| Topic::of_formula(model, it)))
+    .chain(
+        report
+            .findings
+            .iter()
+            .map(|it| Topic::of_finding(model, it)),
+    )
+    .chain((1..).zip(repairs).map(Topic::of_repair))
+    .chain(report.assumptions.iter().map(Topic::of_assumption))
+    .collect()
 }
 
 /// The one to show first: the first error, or else the first that has a run.
 pub fn leading(topics: &[Topic]) -> Option<usize> {
     let error = topics.iter().position(|topic| topic.tone == Tone::Error);
-    error.or_else(|| topics.iter().position(|topic| topic.witness.is_some()))
+    error.or_else(|| topics.iter().position(|topic| topic.story.is_some()))
 }
 
 /// What a drawing must not leave out, most important first.
 pub fn focus(model: &Model, topics: &[Topic]) -> Vec<ElementId> {
     let first = leading(topics).map(|index| &topics[index]);
     let mut focus = Vec::from_iter(first.into_iter().flat_map(Topic::elements));
-    if let Some(witness) = first.and_then(|topic| topic.witness) {
-        let end = model.marking_after(&witness.run);
+    if let Some(story) = first.and_then(|topic| topic.story.as_ref()) {
+        let end = story.end(model);
         focus.extend(
             end.iter()
                 .flat_map(|end| model.tokens(end))
                 .map(|(element, _)| element),
         );
-        let last_step = witness.cycle.first().or(witness.run.steps.last());
-        focus.extend(last_step.map(|&step| model.origins[step].element));
+        let last_step = story.run.iter().rfind(|step| !step.is_folded);
+        focus.extend(story.cycle.first().or(last_step).map(|step| step.element));
     }
     let serious = topics
         .iter()
@@ -101,6 +113,22 @@ pub fn focus(model: &Model, topics: &[Topic]) -> Vec<ElementId> {
         );
     }
     focus
+}
+
+/// The nodes without a label that these topics call by their id. A drawing must show those ids.
+pub fn named_by_id(model: &Model, topics: &[Topic]) -> HashSet<ElementId> {
+    let ends = |id: ElementId| (model.elements[id].link()).map_or([id; 2], |it| [it.from, it.to]);
+    let mentioned = topics.iter().flat_map(Topic::elements).flat_map(ends);
+    let mentioned =
+        mentioned.filter(|&id| model.quote(id) == wording::quote(&model.elements[id].id));
+    let stories = topics.iter().filter_map(|topic| topic.story.as_ref());
+    let steps = stories.flat_map(|story| story.run.iter().chain(&story.cycle));
+    let passed = steps
+        .filter(|step| !step.is_folded)
+        .map(|step| step.element);
+    let passed = passed.filter(|&id| model.short_name(id) == model.elements[id].id);
+    let is_blank = |&id: &ElementId| model.elements[id].label.is_none();
+    mentioned.chain(passed).filter(is_blank).collect()
 }
 
 impl<'a> Topic<'a> {
@@ -122,7 +150,7 @@ impl<'a> Topic<'a> {
             details: &[],
             help: None,
             mentions: Vec::new(),
-            witness: None,
+            story: None,
         }
     }
 
@@ -145,7 +173,7 @@ impl<'a> Topic<'a> {
         }))
     }
 
-    fn of_finding(finding: &'a Finding) -> Self {
+    fn of_finding(model: Option<&Model>, finding: &'a Finding) -> Self {
         let kind = finding.kind.name().replace('_', " ");
         let (tone, title) = match finding.severity {
             Severity::Error => (Tone::Error, kind),
@@ -155,17 +183,18 @@ impl<'a> Topic<'a> {
         let topic = Self {
             details: &finding.details,
             help: finding.help.as_deref(),
-            witness: finding.witness.as_ref(),
+            story: model.and_then(|model| Story::of_finding(model, finding)),
             ..Self::new(Group::Findings, tone, title, &finding.message)
         };
         topic.mentioning(finding.mentions.iter().cloned())
     }
 
-    fn of_formula(answer: &'a FormulaAnswer) -> Self {
-        let (tone, outcome) = match answer.holds {
-            Some(true) => (Tone::Good, "holds"),
-            Some(false) => (Tone::Error, "fails"),
-            None => (Tone::Warning, "undecided"),
+    fn of_formula(model: Option<&Model>, answer: &'a FormulaAnswer) -> Self {
+        let (outcome, colour) = phrases::outcome(answer);
+        let tone = match colour {
+            Verdict::Sound => Tone::Good,
+            Verdict::Unsound => Tone::Error,
+            Verdict::Unknown | Verdict::Invalid => Tone::Warning,
         };
         let title = match &answer.name {
             Some(name) => format!("{outcome}: {name}"),
@@ -173,7 +202,7 @@ impl<'a> Topic<'a> {
         };
         Self {
             details: &answer.notes,
-            witness: answer.witness.as_ref(),
+            story: (model.zip(answer.witness.as_ref())).map(|(model, it)| Story::of(model, it)),
             ..Self::new(Group::Formulas, tone, title, &answer.formula)
         }
     }

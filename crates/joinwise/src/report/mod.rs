@@ -190,6 +190,12 @@ impl Report {
     pub fn to_html(&self) -> String {
         html::page(std::slice::from_ref(self.inner()))
     }
+
+    /// The markup that joinwise's own editor shows. No stable interface.
+    #[doc(hidden)]
+    pub fn to_html_fragment(&self, is_drawn: bool) -> String {
+        html::fragment(self.inner(), is_drawn)
+    }
 }
 
 impl fmt::Display for Report {

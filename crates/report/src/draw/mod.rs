@@ -7,15 +7,18 @@ mod layout;
 pub mod net;
 mod operators;
 pub mod paint;
+mod passage;
 mod path;
 mod scene;
 mod text;
 mod view;
 
+use hashbrown::HashSet;
 use joinwise_model::{ElementId, Elements, Model, Notation, wording};
 
 pub use geometry::{Point, Rect, point};
 pub use layout::net::positions as net_positions;
+pub use passage::Passage;
 pub use scene::Scene;
 pub use text::{Text, shortened};
 use view::View;
@@ -32,7 +35,18 @@ pub struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     /// A model past the limit, or past `allowance` nodes, is drawn as far as it is near `focus`.
     pub fn of(model: &'a Model, focus: &[ElementId], allowance: usize) -> Self {
+        Self::with_ids(model, focus, allowance, HashSet::new())
+    }
+
+    /// The same, where the elements in `named` show their id for want of a label.
+    pub fn with_ids(
+        model: &'a Model,
+        focus: &[ElementId],
+        allowance: usize,
+        named: HashSet<ElementId>,
+    ) -> Self {
         let mut view = View::new(&model.elements, model.notation, focus, allowance);
+        view.named_by_id = named;
         view.operators = operators::of(model);
         Self::showing(view)
     }

@@ -5,6 +5,7 @@ use joinwise_model::{ElementId, LinkStyle, PlaceRole};
 
 use super::geometry::{Outline, Point, Rect, point};
 use super::glyph::Glyph;
+use super::passage::Passage;
 use super::path::Path;
 use super::text::Text;
 
@@ -36,6 +37,8 @@ pub struct Node {
 #[derive(Clone, Debug)]
 pub struct Edge {
     pub element: Option<ElementId>,
+    /// What a wire between blocks stands for, since it is no element.
+    pub passage: Option<Passage>,
     /// `None` for a bare line.
     pub style: Option<LinkStyle>,
     pub path: Path,

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use joinwise_model::{ElementId, Elements, Form, Link, LinkStyle, Notation, Routing, Shape};
 
 use super::MOST_NODES;
@@ -16,6 +16,8 @@ pub struct View<'a> {
     pub notation: &'a Notation,
     /// The transitions of a net that stand for several, with how they join and split.
     pub operators: HashMap<ElementId, Routing>,
+    /// The nodes that the words beside the drawing call by their id.
+    pub named_by_id: HashSet<ElementId>,
     is_shown: Vec<bool>,
     /// The links at each node.
     links: Vec<Vec<ElementId>>,
@@ -35,6 +37,7 @@ impl<'a> View<'a> {
             elements,
             notation,
             operators: HashMap::new(),
+            named_by_id: HashSet::new(),
             is_shown: vec![true; elements.len()],
             links: vec![Vec::new(); elements.len()],
             members: HashMap::new(),
@@ -125,6 +128,7 @@ impl<'a> View<'a> {
         let element = &self.elements[id];
         let has_generated_ids = self.notation.has_generated_ids;
         match element.shape {
+            _ if self.named_by_id.contains(&id) => element.id.clone(),
             Shape::Link(Link {
                 style: LinkStyle::Arc { weight, .. },
                 ..

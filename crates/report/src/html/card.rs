@@ -3,6 +3,8 @@
 use joinwise_model::{Mention, Report, Site, Source, Span, wording};
 
 use crate::draw::paint::BADGES;
+use crate::markup::Escaped;
+use crate::story::Line;
 use crate::topic::{Group, Topic, capitalized};
 
 /// Tools save whole models on one line, so an excerpt is cut to this many bytes around its mark.
@@ -10,12 +12,13 @@ const BEFORE_THE_MARK: usize = 40;
 const FROM_THE_MARK: usize = 160;
 
 pub struct Card<'a> {
-    pub topic: Topic<'a>,
+    report: &'a Report,
+    /// Among all the report's cards.
+    pub number: usize,
+    pub topic: &'a Topic<'a>,
     pub references: Vec<Reference>,
     /// The number of mentions that are highlighted but not listed.
     pub unlisted: usize,
-    /// SVG to lay over the drawing.
-    pub highlights: String,
 }
 
 pub struct Reference {
@@ -34,15 +37,16 @@ pub struct Excerpt {
 }
 
 impl<'a> Card<'a> {
-    pub fn new(report: &Report, topic: Topic<'a>, highlights: String) -> Self {
+    pub fn new(report: &'a Report, number: usize, topic: &'a Topic<'a>) -> Self {
         let listed = topic.mentions.iter().take(BADGES);
         Self {
             references: listed
                 .map(|mention| Reference::new(report, mention))
                 .collect(),
             unlisted: topic.mentions.len().saturating_sub(BADGES),
+            report,
+            number,
             topic,
-            highlights,
         }
     }
 
@@ -50,12 +54,48 @@ impl<'a> Card<'a> {
         capitalized(&self.topic.title)
     }
 
+    /// A class for the script to find it by.
+    pub fn kind(&self) -> &'static str {
+        match self.topic.group {
+            Group::Formulas | Group::Findings => "finding",
+            Group::Repairs => "repair",
+            Group::Assumptions => "assumption",
+        }
+    }
+
     pub fn is_formula(&self) -> bool {
         self.topic.group == Group::Formulas
     }
 
-    pub fn sentence(&self, text: &str) -> String {
-        capitalized(text)
+    /// How a formula's run goes and ends, which no message says.
+    pub fn lines(&self) -> Vec<Line> {
+        match (&self.topic.story, &self.report.model) {
+            (Some(story), Some(model)) if self.is_formula() => story.lines_with_ending(model),
+            _ => Vec::new(),
+        }
+    }
+
+    /// As HTML, with `code` set as code. Backticks that come from the user's file stay.
+    pub fn prose(&self, text: &str) -> String {
+        let is_users = |quoted: &str| {
+            (self.report.source.as_ref()).is_some_and(|source| source.text.contains(quoted))
+        };
+        let (mut html, mut rest) = (String::new(), text);
+        while let Some((before, after)) = rest.split_once('`')
+            && let Some((code, after)) = after.split_once('`')
+        {
+            let [open, close] = match is_users(&format!("`{code}`")) {
+                true => ["`", "`"],
+                false => ["<code>", "</code>"],
+            };
+            html += &format!("{}{open}{}{close}", Escaped(before), Escaped(code));
+            rest = after;
+        }
+        format!("{html}{}", Escaped(rest))
+    }
+
+    pub fn prose_sentence(&self, text: &str) -> String {
+        self.prose(&capitalized(text))
     }
 
     pub fn more(&self) -> String {

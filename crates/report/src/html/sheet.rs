@@ -1,114 +1,96 @@
-//! One report as the page shows it.
+//! The panel of one report: its cards, and the data from which the script plays their runs.
 
-use std::path::Path;
-
-use joinwise_model::{Model, PlaceRole, Report, Shape, Verdict, wording};
+use askama::Template;
+use joinwise_model::{ElementId, Model, PlaceRole, Report, Shape, Verdict, wording};
 use serde_json::{Value, json};
 
 use super::card::Card;
-use crate::draw::paint::Number;
-use crate::draw::{Drawing, Scene};
 use crate::markup::plain;
-use crate::playback::{Recorder, Spot};
-use crate::topic::{self, Group, Topic, capitalized};
+use crate::phrases;
+use crate::playback::{Playback, Recorder, Spot};
+use crate::topic::{self, Topic, capitalized};
 
 /// The JSON report lists them all.
 const MOST_CARDS_PER_GROUP: usize = 200;
 
+#[derive(Template)]
+#[template(path = "panel.html")]
 pub struct Sheet<'a> {
     pub report: &'a Report,
-    pub picture: Option<Picture>,
-    pub sections: Vec<Section<'a>>,
-    /// What the script needs, as JSON with no `<` in it.
-    pub data: String,
-    /// The first fault, for the index.
-    pub summary: Option<(String, &'a str)>,
+    /// One for each card.
+    pub topics: Vec<Topic<'a>>,
+    /// The card that the report opens with.
+    pub first: Option<usize>,
+    pub spots: Vec<Spot>,
+    runs: Vec<Option<Playback>>,
+    sections: Vec<Section>,
 }
 
-pub struct Picture {
-    pub view_box: String,
-    pub figures: String,
-    pub labels: String,
-    pub notice: Option<String>,
-}
-
-pub struct Section<'a> {
-    pub heading: &'static str,
-    /// Each with its number among all the sheet's cards.
-    pub cards: Vec<(usize, Card<'a>)>,
-    pub unlisted: usize,
+struct Section {
+    heading: &'static str,
+    cards: std::ops::Range<usize>,
+    unlisted: usize,
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(report: &'a Report, allowance: usize) -> Self {
-        let mut sections: Vec<Section> = Vec::new();
-        let topics = listed(topic::topics(report), &mut sections);
-        let model = report.model.as_deref();
-        let drawing = (model.filter(|_| allowance > 0))
-            .map(|model| Drawing::of(model, &topic::focus(model, &topics), allowance));
-        let nothing = Scene::default();
-        let scene = drawing.as_ref().map_or(&nothing, |drawing| &drawing.scene);
-        let data = data(model, scene, &topics)
-            .to_string()
-            .replace('<', "\\u003c");
-        let first = topic::leading(&topics).map(|index| &topics[index]);
-        let first = first.or(topics
-            .first()
-            .filter(|topic| topic.group == Group::Findings));
-        let summary = first.map(|topic| (capitalized(&topic.title), topic.message));
-        for (number, topic) in topics.into_iter().enumerate() {
-            let highlights = (drawing.as_ref()).map_or(String::new(), |drawing| {
-                drawing.highlights(topic.elements())
-            });
-            if let Some(section) = sections
-                .iter_mut()
-                .find(|it| it.heading == topic.group.name())
-            {
-                section
-                    .cards
-                    .push((number, Card::new(report, topic, highlights)));
-            }
-        }
+    pub fn new(report: &'a Report) -> Self {
+        let (topics, sections) = listed(topic::topics(report));
+        let mut recorder = report.model.as_deref().map(Recorder::new);
+        let runs = (topics.iter()).map(|topic| recorder.as_mut()?.record(topic.story.as_ref()?));
         Self {
             report,
-            picture: drawing.as_ref().map(Picture::new),
+            runs: runs.collect(),
+            spots: recorder.map_or(Vec::new(), |recorder| recorder.spots),
+            first: topic::leading(&topics),
+            topics,
             sections,
-            data,
-            summary,
         }
     }
 
-    pub fn verdict(&self) -> &'static str {
-        verdict_word(self.report)
+    pub fn panel(&self) -> String {
+        let mut panel = self.to_string();
+        panel.shrink_to_fit();
+        panel
     }
 
-    /// The model's name, where the file's does not already give it.
-    pub fn name(&self) -> Option<String> {
-        let name = wording::one_line(&self.report.model.as_ref()?.name);
-        let stem = Path::new(&self.report.file).file_stem().unwrap_or_default();
-        (!name.is_empty() && !stem.eq_ignore_ascii_case(&name)).then_some(name)
+    fn cards(&self, section: &Section) -> impl Iterator<Item = Card<'_>> {
+        (section.cards.clone()).map(|number| Card::new(self.report, number, &self.topics[number]))
     }
 
-    pub fn is_sound(&self) -> bool {
-        self.verdict() == Verdict::Sound.name()
+    /// JSON with no `<` in it. `assets/report.js` declares its type.
+    fn data(&self) -> String {
+        let model = self.report.model.as_deref();
+        let spots = (self.spots.iter()).filter_map(|it| Some(spot(model?, it)));
+        let cards = self.topics.iter().zip(&self.runs).map(|(topic, run)| {
+            let elements = Vec::from_iter(topic.elements().map(ElementId::index));
+            json!({"tone": topic.tone.name(), "elements": elements, "run": run})
+        });
+        let [spots, cards]: [Value; 2] = [spots.collect(), cards.collect()];
+        let data = json!({"first": self.first, "spots": spots, "cards": cards});
+        data.to_string().replace('<', "\\u003c")
     }
 
-    pub fn lacks_repair(&self) -> bool {
+    fn is_sound(&self) -> bool {
+        self.report.verdict == Verdict::Sound && self.report.formulas.is_empty()
+    }
+
+    fn lack_of_repairs(&self) -> Option<String> {
         let found_none = self
             .report
             .explanation
             .as_ref()
             .is_some_and(|it| it.repairs.is_empty());
-        found_none && self.report.verdict == Verdict::Unsound
+        (found_none && self.report.verdict == Verdict::Unsound)
+            .then(|| capitalized(phrases::NO_REPAIR))
     }
 
-    pub fn undecided(&self) -> Vec<String> {
+    fn undecided(&self) -> Vec<String> {
         let open = self.report.explanation.iter().flat_map(|it| &it.undecided);
         open.map(|sentence| capitalized(sentence)).collect()
     }
 
     /// What was established, by name.
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
+    fn facts(&self) -> Vec<(&'static str, String)> {
         let Report {
             model,
             properties,
@@ -144,55 +126,26 @@ impl<'a> Sheet<'a> {
     }
 }
 
-impl Picture {
-    fn new(drawing: &Drawing) -> Self {
-        Self {
-            view_box: drawing.bounds().to_string(),
-            figures: drawing.figures(|_| false).to_string(),
-            labels: drawing.labels().to_string(),
-            notice: drawing.excerpt_notice(),
+/// The first topics of each group, and a section for each group that counts the rest.
+fn listed(all: Vec<Topic<'_>>) -> (Vec<Topic<'_>>, Vec<Section>) {
+    let (mut topics, mut sections) = (Vec::new(), Vec::<Section>::new());
+    for topic in all {
+        let (heading, next) = (topic.group.name(), topics.len());
+        match sections.last_mut().filter(|last| last.heading == heading) {
+            Some(full) if full.cards.len() == MOST_CARDS_PER_GROUP => {
+                full.unlisted += 1;
+                continue;
+            }
+            Some(section) => section.cards.end += 1,
+            None => sections.push(Section {
+                heading,
+                cards: next..next + 1,
+                unlisted: 0,
+            }),
         }
+        topics.push(topic);
     }
-}
-
-/// A query is answered in its own words.
-pub fn verdict_word(report: &Report) -> &'static str {
-    match report.verdict {
-        Verdict::Sound if !report.formulas.is_empty() => "holds",
-        Verdict::Unsound if !report.formulas.is_empty() => "fails",
-        verdict => verdict.name(),
-    }
-}
-
-/// The first topics of each group. Adds an empty section for each group, which counts the rest.
-fn listed<'a>(mut topics: Vec<Topic<'a>>, sections: &mut Vec<Section<'a>>) -> Vec<Topic<'a>> {
-    let mut is_listed = Vec::new();
-    for group in topics.chunk_by(|one, other| one.group == other.group) {
-        is_listed.extend((0..group.len()).map(|index| index < MOST_CARDS_PER_GROUP));
-        sections.push(Section {
-            heading: group[0].group.name(),
-            cards: Vec::new(),
-            unlisted: group.len().saturating_sub(MOST_CARDS_PER_GROUP),
-        });
-    }
-    let mut is_listed = is_listed.into_iter();
-    topics.retain(|_| is_listed.next() == Some(true));
-    topics
-}
-
-/// `assets/report.js` declares its type.
-fn data(model: Option<&Model>, scene: &Scene, topics: &[Topic]) -> Value {
-    let first = topic::leading(topics);
-    let Some(model) = model else {
-        return json!({"first": first, "spots": [], "runs": []});
-    };
-    let mut recorder = Recorder::new(model, scene);
-    let runs: Vec<_> = topics
-        .iter()
-        .map(|topic| recorder.record(topic.witness?))
-        .collect();
-    let spots: Value = recorder.spots.iter().map(|it| spot(model, it)).collect();
-    json!({"first": first, "spots": spots, "runs": runs})
+    (topics, sections)
 }
 
 fn spot(model: &Model, spot: &Spot) -> Value {
@@ -206,6 +159,5 @@ fn spot(model: &Model, spot: &Spot) -> Value {
     json!({
         "id": model.elements[spot.element].id,
         "words": plain(&format!("{preposition} {}", model.quote(spot.element))),
-        "at": spot.anchor.map(|at| [at.x, at.y].map(|it| Number(it).rounded())),
     })
 }

@@ -38,9 +38,7 @@ pub(super) fn explanation(report: &Report, explanation: &Explanation) -> String 
             text += &instructions(number, repair);
         }
     } else if report.verdict == Verdict::Unsound {
-        text += &format!(
-            "\n{BOLD}repairs{BOLD:#}: no small edit was found that makes the model sound\n"
-        );
+        text += &format!("\n{BOLD}repairs{BOLD:#}: {}\n", crate::phrases::NO_REPAIR);
     }
     if let Some(graph) = &explanation.graph {
         text += &format!("\n{}", bullet("graph: ", &graph_summary(graph)));

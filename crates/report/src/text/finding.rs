@@ -5,6 +5,7 @@ use joinwise_model::{Finding, Kind, Report, Severity};
 
 use super::excerpt::{self, Mark};
 use super::{WIDTH, bullet, printable, run};
+use crate::story::Story;
 
 const MENTIONS_SHOWN: usize = 4;
 /// Clues are the least that a report has to say, and generated names can make them the longest.
@@ -38,14 +39,12 @@ pub(super) fn finding(report: &Report, finding: &Finding) -> String {
         });
         group = group.elements(excerpt::excerpt(source, marks.take(shown).collect()));
     }
-    if let (Some(model), Some(witness)) = (&report.model, &finding.witness) {
-        // After the step that a deadlock goes back to, its run only lets the other branches finish.
-        let culprit = finding
-            .elements()
-            .nth(1)
-            .filter(|_| finding.kind == Kind::Deadlock);
-        for (name, lines) in run::witness(model, witness, culprit, WIDTH - NOTE_INDENT) {
-            group = group.element(Level::NOTE.with_name(name).message(lines));
+    if let Some(model) = &report.model
+        && let Some(story) = Story::of_finding(model, finding)
+    {
+        for line in story.lines(model) {
+            let text = run::wrapped(&line, WIDTH - NOTE_INDENT);
+            group = group.element(Level::NOTE.with_name(line.label).message(text));
         }
     }
     let wrapped = |text: &str| {

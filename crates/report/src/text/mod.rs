@@ -17,6 +17,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use joinwise_model::{Assumption, Finding, Report, Severity, Verdict, wording};
 
+use crate::phrases;
 pub use summary::{Totals, summary_line};
 
 const WIDTH: usize = 110;
@@ -46,26 +47,15 @@ pub fn report(report: &Report) -> String {
 }
 
 fn headline(report: &Report) -> String {
-    let style = verdict_style(report.verdict);
-    format!(
-        "{style}{}{style:#}: {BOLD}{}{BOLD:#}\n",
-        report.verdict.name(),
-        title(report)
-    )
+    let (words, colour) = phrases::headline(report);
+    let style = verdict_style(colour);
+    format!("{style}{words}{style:#}: {BOLD}{}{BOLD:#}\n", title(report))
 }
 
-/// The file, and the model's name where the file's does not already give it.
 fn title(report: &Report) -> String {
-    let name = report
-        .model
-        .as_ref()
-        .map(|model| wording::one_line(&model.name));
-    let stem = std::path::Path::new(&report.file)
-        .file_stem()
-        .unwrap_or_default();
-    let title = match name.filter(|name| !name.is_empty() && !stem.eq_ignore_ascii_case(name)) {
-        Some(name) => format!("{} ({name})", report.file),
-        None => report.file.clone(),
+    let title = match phrases::subject(report) {
+        (file, Some(name)) => format!("{file} ({name})"),
+        (file, None) => file.to_owned(),
     };
     printable(&title).into_owned()
 }

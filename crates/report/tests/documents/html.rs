@@ -38,7 +38,7 @@ fn the_players_steps_are_the_trace_and_its_changes_add_up_to_the_marking() {
         &report.findings[0].witness.as_ref().unwrap().run,
     );
     let list = |value: &Value| value.as_array().unwrap().clone();
-    let steps = list(&data["runs"][0]["steps"]);
+    let steps = list(&data["cards"][0]["run"]["steps"]);
     let texts: Vec<_> = steps.iter().map(|step| step["text"].clone()).collect();
     assert_eq!(
         texts,
@@ -50,7 +50,10 @@ fn the_players_steps_are_the_trace_and_its_changes_add_up_to_the_marking() {
         .flat_map(|step| list(&step["moves"]))
         .flat_map(|it| list(&it[1]));
     let mut counts = vec![0; model.elements.len()];
-    for change in list(&data["runs"][0]["start"]).into_iter().chain(changes) {
+    for change in list(&data["cards"][0]["run"]["start"])
+        .into_iter()
+        .chain(changes)
+    {
         let id = data["spots"][change[0].as_u64().unwrap() as usize]["id"]
             .as_str()
             .unwrap();

@@ -139,6 +139,7 @@ impl Scopes<'_> {
             let (words, wish) = (view.words(id), course.label);
             scene.add_edge(Edge {
                 element: Some(id),
+                passage: None,
                 style: Some(link.style),
                 path,
                 caption: Caption { words, wish },

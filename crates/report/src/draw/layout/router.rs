@@ -42,6 +42,7 @@ pub fn connect_the_rest(view: &View, scene: &mut Scene) {
         obstacles.segments.extend(path.chords());
         scene.add_edge(Edge {
             element: Some(id),
+            passage: None,
             style: Some(link.style),
             path,
             caption: Caption::new(view.words(id)),

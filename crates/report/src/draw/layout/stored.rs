@@ -174,6 +174,7 @@ impl<'a> Builder<'a> {
             if let Some(path) = path {
                 self.scene.add_edge(Edge {
                     element: Some(id),
+                    passage: None,
                     style: Some(link.style),
                     caption: self.caption(id, path.bounds()),
                     path,

@@ -1,7 +1,7 @@
 //! Paints a scene as SVG. Colours come from the style sheet, by class.
 //!
 //! Nothing has an `id`, so that a page can hold many drawings. Each node and edge carries its
-//! element's index as `data-element`.
+//! element's index, or its passage's number, as `data-element`.
 
 mod edges;
 mod nodes;
@@ -15,7 +15,7 @@ use joinwise_model::ElementId;
 use super::Drawing;
 use super::geometry::{Outline, Point, Rect};
 use super::glyph::Glyph;
-use super::scene::{Label, LabelStyle, Node};
+use super::scene::{Edge, Label, LabelStyle, Node};
 use super::text::{self, Text};
 use crate::markup::Escaped;
 
@@ -62,8 +62,9 @@ impl Drawing<'_> {
         self.scene.bounds().grown(24.0)
     }
 
-    /// The nodes and edges. Those for which `is_visited` holds are drawn as part of a run.
-    pub fn figures(&self, is_visited: impl Fn(ElementId) -> bool) -> impl Display {
+    /// The nodes and edges. Those with a number for which `is_visited` holds are drawn as part of
+    /// a run.
+    pub fn figures(&self, is_visited: impl Fn(usize) -> bool) -> impl Display {
         let (mut containers, mut others): (Vec<&Node>, Vec<&Node>) = self
             .scene
             .nodes
@@ -73,31 +74,39 @@ impl Drawing<'_> {
         // Boundary events lie on top of their activities.
         others.sort_by_key(|node| matches!(node.glyph, Glyph::Event(_)));
         fmt::from_fn(move |out| {
-            let group = |out: &mut Formatter<'_>, kind, element, body: &dyn Display| {
-                let Some(id): Option<ElementId> = element else {
-                    return writeln!(out, r#"<g class="{kind}">{body}</g>"#);
+            let group =
+                |out: &mut Formatter<'_>, kind, figure: Option<usize>, body: &dyn Display| {
+                    let Some(figure) = figure else {
+                        return writeln!(out, r#"<g class="{kind}">{body}</g>"#);
+                    };
+                    let visited = if is_visited(figure) { " visited" } else { "" };
+                    write!(
+                        out,
+                        r#"<g class="{kind}{visited}" data-element="{figure}">"#
+                    )?;
+                    if figure < self.view.elements.len() {
+                        write!(out, "{}", self.tooltip(ElementId::new(figure)))?;
+                    }
+                    writeln!(out, "{body}</g>")
                 };
-                let visited = if is_visited(id) { " visited" } else { "" };
-                write!(
-                    out,
-                    r#"<g class="{kind}{visited}" data-element="{}">"#,
-                    id.index()
-                )?;
-                writeln!(out, "{}{body}</g>", self.tooltip(id))
+            let of_node = |node: &Node| node.element.map(ElementId::index);
+            let of_edge = |edge: &Edge| {
+                let passage = edge.passage.map(|it| it.figure(self.view.elements));
+                edge.element.map(ElementId::index).or(passage)
             };
             for node in &containers {
-                group(out, "frame", node.element, &nodes::node(&self.view, node))?;
+                group(out, "frame", of_node(node), &nodes::node(&self.view, node))?;
             }
             // Edges share stretches, so those of the run lie on top.
             let mut edges: Vec<_> = self.scene.edges.iter().collect();
-            edges.sort_by_key(|edge| edge.element.is_some_and(&is_visited));
+            edges.sort_by_key(|edge| of_edge(edge).is_some_and(&is_visited));
             writeln!(out, "<g>")?;
             for edge in edges {
-                group(out, "edge", edge.element, &edges::edge(&self.view, edge))?;
+                group(out, "edge", of_edge(edge), &edges::edge(&self.view, edge))?;
             }
             writeln!(out, "</g>")?;
             for node in &others {
-                group(out, "node", node.element, &nodes::node(&self.view, node))?;
+                group(out, "node", of_node(node), &nodes::node(&self.view, node))?;
             }
             Ok(())
         })

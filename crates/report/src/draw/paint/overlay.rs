@@ -99,8 +99,10 @@ fn badge_spots(scene: &Scene, element: ElementId) -> Vec<Rect> {
 /// Square, so that it is not taken for a token.
 pub fn badge(centre: Point, number: usize) -> impl Display {
     fmt::from_fn(move |out| {
+        write!(out, r#"<g class="sign">"#)?;
         shape(out, "badge", Outline::Box, Rect::around(centre, BADGE), 4.0)?;
-        inscription(out, "count", centre, 11.0, &number)
+        inscription(out, "count", centre, 11.0, &number)?;
+        write!(out, "</g>")
     })
 }
 

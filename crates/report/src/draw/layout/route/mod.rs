@@ -11,6 +11,7 @@ use super::labels;
 use super::layered::Room;
 use crate::draw::geometry::{Point, Rect, point, size};
 use crate::draw::glyph::Glyph;
+use crate::draw::passage::Passage;
 use crate::draw::path::Path;
 use crate::draw::scene::{Caption, Edge, Node, Scene};
 use crate::draw::view::View;
@@ -159,13 +160,14 @@ impl Layout<'_> {
     }
 
     fn place_series(&mut self, part: &Part, mut entry: Point) {
-        let mut exit = None;
+        let (mut exit, mut passage) = (None, part.element.map(Passage::Into));
         for &child in &part.children {
             self.entries[child] = entry;
             if let Some(exit) = exit {
-                self.wire([exit, self.inlet(child)], self.takes_arrow(child));
+                self.wire(passage, [exit, self.inlet(child)], self.takes_arrow(child));
             }
             exit = self.outlet(child);
+            passage = self.parts[child].element.map(Passage::OutOf).or(passage);
             entry.x += self.rooms[child].width + STEP;
         }
     }
@@ -179,9 +181,13 @@ impl Layout<'_> {
         let (split, join) = (entry + to_diamond, exit - to_diamond);
         if let Some(glyph) = fork.split {
             self.add_diamond(split, glyph);
-            self.wire([entry, split - half], false);
+            self.wire(
+                part.element.map(Passage::Into),
+                [entry, split - half],
+                false,
+            );
             let last = if fork.join.is_some() { join } else { split };
-            self.wire([last + half, exit], false);
+            self.wire(part.element.map(Passage::OutOf), [last + half, exit], false);
         }
         if let Some(glyph) = fork.join {
             self.add_diamond(join, glyph);
@@ -194,27 +200,29 @@ impl Layout<'_> {
             };
             self.entries[child] = point(left, axis + level);
             let (inlet, outlet) = (self.inlet(child), self.outlet(child));
+            let element = self.parts[child].element;
+            let (into, out_of) = (element.map(Passage::Into), element.map(Passage::OutOf));
             match fork.split {
-                Some(_) => self.wire(branch(split, inlet), self.takes_arrow(child)),
-                None => self.wire([entry, inlet], false),
+                Some(_) => self.wire(into, branch(split, inlet), self.takes_arrow(child)),
+                None => self.wire(into, [entry, inlet], false),
             }
             match (outlet, fork.split, fork.join) {
                 (Some(outlet), _, Some(_)) => {
-                    self.wire(branch(join, outlet).into_iter().rev(), false)
+                    self.wire(out_of, branch(join, outlet).into_iter().rev(), false)
                 }
-                (Some(outlet), None, None) => self.wire([outlet, exit], false),
+                (Some(outlet), None, None) => self.wire(out_of, [outlet, exit], false),
                 _ => {}
             }
         }
         let lowest = axis + levels.last().unwrap_or(&0.0);
+        let past = part.element.map(Passage::Past);
         match fork.bypass {
-            Some(Bypass::Skip) => self.wire(bypass(split, join, lowest), true),
+            Some(Bypass::Skip) => self.wire(past, bypass(split, join, lowest), true),
             Some(Bypass::Back) => {
-                self.wire(
-                    bypass(split, join, axis - above - skip_room(fork) + 4.0),
-                    true,
-                );
-                self.wire(bypass(join, split, lowest), true);
+                let highest = axis - above - skip_room(fork) + 4.0;
+                let body = (part.children.last()).and_then(|&last| self.parts[last].element);
+                self.wire(past, bypass(split, join, highest), true);
+                self.wire(body.map(Passage::OutOf), bypass(join, split, lowest), true);
             }
             Some(Bypass::Through) | None => {}
         }
@@ -267,9 +275,15 @@ impl Layout<'_> {
         self.scene.add_node(node);
     }
 
-    fn wire(&mut self, points: impl IntoIterator<Item = Point>, has_arrow: bool) {
+    fn wire(
+        &mut self,
+        passage: Option<Passage>,
+        points: impl IntoIterator<Item = Point>,
+        has_arrow: bool,
+    ) {
         self.scene.add_edge(Edge {
             element: None,
+            passage,
             style: has_arrow.then_some(LinkStyle::Sequence),
             path: Path::straight(points),
             caption: Caption::default(),

@@ -1,37 +1,37 @@
-// Opens documents in the Chromium that CHROMIUM names, or else the one on PATH.
+// Opens documents in Chromium, or with BROWSER=firefox in Firefox. CHROMIUM and FIREFOX name the programs, if PATH does not.
 
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import which from "which";
 
 import { joinwise, scratchFile } from "./joinwise.js";
 
-const browser = await chromium.launch({
-  executablePath: await which(process.env.CHROMIUM ?? "chromium"),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const browser =
+  process.env.BROWSER === "firefox"
+    ? await firefox.launch({ channel: "moz-firefox", executablePath: await which(process.env.FIREFOX ?? "firefox-esr") })
+    : await chromium.launch({ executablePath: await which(process.env.CHROMIUM ?? "chromium"), args: ["--disable-gpu", "--disable-quic"] });
 after(() => browser.close());
 
 /**
  * Opens a file. The test then fails if the file logs or throws anything, opens a dialog, or asks
  * for anything but itself.
  */
-export async function open(test, path, options = {}) {
+export async function open(test, path, { fragment = "", ...options } = {}) {
   const page = await browser.newPage({ offline: true, reducedMotion: "reduce", viewport: { width: 1280, height: 800 }, ...options });
   const address = pathToFileURL(path).href;
   const mishaps = [];
   page.on("console", (message) => mishaps.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => mishaps.push(`error: ${error.stack}`));
   page.on("dialog", (dialog) => mishaps.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-  page.on("request", (request) => request.url() === address || mishaps.push(`request: ${request.url()}`));
+  page.on("request", (request) => request.url().startsWith(address) || mishaps.push(`request: ${request.url()}`));
   test.after(async () => {
     await page.close();
     assert.deepEqual(mishaps, []);
   });
-  await page.goto(address);
+  await page.goto(address + fragment);
   return page;
 }
 
