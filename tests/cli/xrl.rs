@@ -55,15 +55,22 @@ fn the_method_names_the_tier() {
 }
 
 #[test]
-fn detached_work_in_a_loop_is_unknown_where_syntax_does_not_decide() {
+fn detached_work_in_a_loop_is_decided() {
     let route = r#"<route name="r"><sequence><task name="a" address="x"><event name="e"/></task>
         <while_do condition="c"><parallel_no_sync><wait_all><event_ref name="e"/></wait_all>
         </parallel_no_sync></while_do></sequence></route>"#;
     let report = report_on("check", "r.xrl", route);
-    assert_eq!(report["verdict"], "unknown");
+    assert_eq!(report["verdict"], "sound");
+    let skipped = route
+        .replace(
+            "<sequence><task",
+            "<sequence><choice><task name='b' address='x'/><task",
+        )
+        .replacen("</task>", "</task></choice>", 1);
+    let report = report_on("explain", "r.xrl", &skipped);
     assert_eq!(
         report["findings"][0]["elements"][0]["id"],
-        json!("parallel_no_sync#1")
+        json!("wait_all#1")
     );
 }
 

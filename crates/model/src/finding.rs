@@ -60,6 +60,8 @@ pub struct Finding {
     pub witness: Option<Witness>,
     /// After this many steps of the witness, and no fewer, a clean end is impossible.
     pub scenario_length: Option<usize>,
+    /// Stands in for the first mention in [`Finding::anchor`].
+    pub anchor: Option<ElementId>,
 }
 
 impl Finding {
@@ -73,6 +75,7 @@ impl Finding {
             help: None,
             witness: None,
             scenario_length: None,
+            anchor: None,
         }
     }
 
@@ -121,6 +124,12 @@ impl Finding {
                 Site::Element(element) => Some(element),
                 Site::Text(_) => None,
             })
+    }
+
+    /// The element that tells this finding from others of its kind, whichever run shows it and in
+    /// whichever order the file lists its elements.
+    pub fn anchor(&self) -> Option<ElementId> {
+        self.anchor.or_else(|| self.elements().next())
     }
 
     fn mentioning(mut self, site: Site, note: String) -> Self {

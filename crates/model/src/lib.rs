@@ -31,7 +31,7 @@ pub use finding::{Assumption, Finding, Invalid, Mention, Severity, Site, Witness
 pub use flow::{FlowGraph, Side};
 pub use implications::{Fact, Implications};
 pub use kind::Kind;
-pub use model::{Model, Notion, Rounds, Settled};
+pub use model::{Loop, Model, Notion, Rounds, Settled};
 pub use notation::{Form, Notation, Symbols};
 pub use origin::{Origins, PlaceOrigin, PlaceRole, StepOrigin, StepRole};
 pub use probe::{Probe, Question, Remark};

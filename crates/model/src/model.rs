@@ -39,11 +39,32 @@ pub struct Settled {
 /// The loops of an XRL route that detach work in every round, so that its state space is infinite.
 #[derive(Clone, Debug)]
 pub struct Rounds {
-    /// The steps that start a round. Wherever one is enabled, so is the exit of its loop. A run
-    /// that fires none of them twice is a run of the route.
+    /// The step that starts a round of each loop, outer loops first. Wherever one is enabled, so is
+    /// the exit of its loop. A run that fires none of them twice is a run of the route.
     pub repeats: Vec<TransitionId>,
+    /// In the order of `repeats`.
+    pub loops: Vec<Loop>,
+    /// By place: the innermost loop to whose rounds it belongs.
+    pub loop_of: Vec<Option<usize>>,
+    /// Some path may wait for ever: at a wait with no timeout, or at a join that a `stop` left short.
+    pub may_deadlock: bool,
+    /// Some wait for an event can time out into a `stop`, a `terminate` or an awaited event.
+    pub has_decisive_timeout: bool,
     /// Every run of the net is one of the route. If not, the net has the route's runs and more.
     pub is_exact: bool,
+}
+
+/// What the rounds of one loop, with all that they detach, may do.
+#[derive(Clone, Copy, Debug)]
+pub struct Loop {
+    /// How many of the events that some wait names they can set.
+    pub events: u32,
+    /// A path in them may wait for ever.
+    pub may_deadlock: bool,
+    /// A round may stop or wait for ever, so that the loop neither goes on nor exits.
+    pub may_not_complete: bool,
+    /// The tokens of different rounds can meet at a join in this loop, or in one around it.
+    pub mixes_rounds: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +127,11 @@ impl Model {
             rounds: None,
             halt: None,
         }
+    }
+
+    /// Whether the net has runs that the model has not, so that a search of it proves no fault.
+    pub fn mixes_rounds(&self) -> bool {
+        self.rounds.as_ref().is_some_and(|rounds| !rounds.is_exact)
     }
 
     /// The markings that witnesses start from: the goal's, or else the stored one.

@@ -100,6 +100,32 @@ pub fn any_sequence_with_wait(children: usize, is_sound: bool) -> String {
 
 /// A valid route of about `size` elements, drawn from all thirteen kinds.
 pub fn arbitrary(rng: &mut Rng, size: usize) -> Step {
+    drawn(rng, |generator| generator.step(size))
+}
+
+/// A small route that detaches work inside a loop, with other steps around the loop and in it.
+pub fn piling(rng: &mut Rng) -> Step {
+    drawn(rng, |generator| {
+        let size = generator.rng.usize(1..6);
+        let work = generator.children(size);
+        let mut step = match generator.rng.bool() {
+            true => Step::ParallelNoSync(work),
+            false => Step::ParallelPartSync(1, [work, vec![generator.leaf()]].concat()),
+        };
+        for _ in 0..generator.rng.usize(1..5) / 4 + 1 {
+            step = Step::WhileDo(Box::new(generator.beside(step)));
+        }
+        let step = generator.beside(step);
+        if generator.rng.u8(..3) > 0 {
+            return generator.beside(step);
+        }
+        // The terminate ends every wait, so that only the last task is in question.
+        let last = Step::Sequence(vec![step, generator.wait(Vec::new(), 2), task()]);
+        Step::ParallelSync(vec![last, Step::Terminate])
+    })
+}
+
+fn drawn(rng: &mut Rng, body: impl FnOnce(&mut Generator) -> Step) -> Step {
     let mut generator = Generator {
         events: rng.usize(1..=3),
         ends_paths: rng.u8(..3) > 0,
@@ -107,7 +133,7 @@ pub fn arbitrary(rng: &mut Rng, size: usize) -> Step {
         declared: Vec::new(),
         rng,
     };
-    let body = generator.step(size);
+    let body = body(&mut generator);
     let mut missing = (0..generator.events).filter(|event| !generator.declared.contains(event));
     let Some(first) = missing.next() else {
         return body;
@@ -154,6 +180,18 @@ impl Generator<'_> {
                 self.wait(vec![Some(child)], 0)
             }
         }
+    }
+
+    /// Mostly puts another step before or after `step`, or next to it.
+    fn beside(&mut self, step: Step) -> Step {
+        let block = [Step::Sequence, Step::Choice, Step::ParallelSync];
+        let Some(block) = block.get(self.rng.usize(..4)) else {
+            return step;
+        };
+        let size = self.rng.usize(1..3);
+        let mut both = vec![step, self.step(size)];
+        self.rng.shuffle(&mut both);
+        block(both)
     }
 
     fn children(&mut self, size: usize) -> Vec<Step> {

@@ -4,20 +4,19 @@
 //! another state. Here a `terminate` empties them all in one step. No fault lies behind that step, so
 //! a witness is a run of the route's own net as well.
 
-use joinwise_model::Model;
 use joinwise_net::Net;
 use joinwise_net::effort::diagnose::HALTING_RESET_ARCS;
 
 use super::{Decided, Question};
 
 pub(super) fn decide(question: Question) -> Option<Decided> {
-    let net = at_once(question.shortcut(Some(question.model))?)?;
+    let net = at_once(question, &question.model.net)?;
     Some(joinwise_ladder::decide(&net, question.goal, question.budget).into())
 }
 
-/// The transitions keep their ids.
-fn at_once(model: &Model) -> Option<Net> {
-    let (net, halt) = (&model.net, model.halt?);
+/// `net` is the model's, or one that was unrolled from it. The transitions keep their ids.
+pub(super) fn at_once(question: Question, net: &Net) -> Option<Net> {
+    let halt = question.shortcut(question.model.halt)?;
     let drains = net.consumers(halt).len();
     let halting = net
         .producers(halt)

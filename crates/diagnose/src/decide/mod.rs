@@ -109,6 +109,14 @@ impl Decided {
         }
     }
 
+    pub(crate) fn unknown(limit: Limit, method: Method) -> Self {
+        Self {
+            outcome: Outcome::Unknown(limit),
+            method,
+            states: 0,
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
         match self.outcome {
             Outcome::Sound => Verdict::Sound,

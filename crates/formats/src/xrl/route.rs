@@ -62,6 +62,13 @@ impl Route {
         &self.nodes[id.index()].children
     }
 
+    /// The elements inside `outer`, at any depth.
+    pub fn within(&self, outer: ElementId) -> impl Iterator<Item = ElementId> + '_ {
+        let end = self.elements[outer].span.end;
+        let later = (outer.index() + 1..self.nodes.len()).map(ElementId::new);
+        later.take_while(move |&id| self.elements[id].span.start < end)
+    }
+
     pub fn has(&self, construct: Construct) -> bool {
         self.nodes.iter().any(|node| node.construct == construct)
     }

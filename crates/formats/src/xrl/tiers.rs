@@ -34,10 +34,7 @@ pub(super) fn settle(route: &Route, outlook: &Outlook, source: &Source) -> Optio
     let mut tasks = route
         .ids()
         .filter(|&id| route.construct(id) == Construct::Task);
-    let is_sound = all_waits_time_out
-        && !may_strand
-        && tasks.all(|task| outlook[task].can_start)
-        && outlook.sources_of_growth(route).is_empty();
+    let is_sound = all_waits_time_out && !may_strand && tasks.all(|task| outlook[task].can_start);
     settled(Method::Position, Vec::new()).filter(|_| is_sound)
 }
 
@@ -49,10 +46,8 @@ fn dead_tasks(route: &Route, outlook: &Outlook, source: &Source) -> Vec<Finding>
     let finding = |sequence: ElementId| {
         let mut steps = route.steps(sequence);
         let blocker = steps.find(|&step| !outlook[step].may_complete)?;
-        let end = route.elements[sequence].span.end;
-        let later = (steps.next()?.index()..route.nodes.len()).map(ElementId::new);
-        let tasks: Vec<_> = later
-            .take_while(|&id| route.elements[id].span.start < end)
+        let next = steps.next()?;
+        let tasks: Vec<_> = (route.within(sequence).skip_while(|&id| id != next))
             .filter(|&id| route.construct(id) == Construct::Task)
             .collect();
         let cause = ending_in(route, outlook, blocker);

@@ -6,9 +6,6 @@
 /// them are nothing.
 pub const STATES_BEFORE_INSTANCES: u64 = 1_000;
 
-/// A route that detaches work in a loop has no finite net, so its search must end somewhere.
-pub const STATES_OF_THE_WHOLE_NET: u64 = 20_000;
-
 /// Each `terminate` resets every place, which is quadratic in the route.
 pub const HALTING_RESET_ARCS: usize = 2_000_000;
 
@@ -36,3 +33,13 @@ pub const SURVEY: u64 = 5_000_000;
 
 /// Each scenario costs a search of its own.
 pub const MOST_SCENARIOS: usize = 24;
+
+// Going on past accepted faults.
+
+/// Changes of the goal, each of which costs a decision. One accepted deadlock can be stuck in many
+/// markings, and each needs its own.
+pub const MOST_AMENDMENTS: usize = 2_000;
+
+/// Steps of the random run that takes a livelock to a loop that it cannot leave, beyond the sample
+/// and for each transition of the net.
+pub const SETTLING_STEPS: usize = 16;

@@ -6,6 +6,7 @@
 
 mod blocks;
 mod notes;
+mod rounds;
 mod tasks;
 
 use fixedbitset::FixedBitSet;
@@ -66,6 +67,8 @@ struct Translator<'a> {
     cut_off: Vec<PlaceId>,
     task_begins: Vec<Vec<TransitionId>>,
     repeats: Vec<TransitionId>,
+    /// The places that tell whether a repeated task has ended before, in whichever round.
+    first_ends: Vec<PlaceId>,
     /// Marked once a `terminate` has occurred with other paths about.
     halt: Option<PlaceId>,
     has_terminate: bool,
@@ -110,6 +113,7 @@ impl<'a> Translator<'a> {
             cut_off: Vec::new(),
             task_begins: Vec::new(),
             repeats: Vec::new(),
+            first_ends: Vec::new(),
             halt: None,
             has_terminate: route.has(Construct::Terminate),
             probes: Vec::new(),
@@ -219,11 +223,7 @@ impl<'a> Translator<'a> {
         let mut places = self.non_traps();
         self.drain(&places);
         places.toggle_range(..);
-        let grows = !self.outlook.sources_of_growth(self.route).is_empty();
-        let rounds = grows.then(|| Rounds {
-            repeats: self.repeats,
-            is_exact: self.outlook.joins_that_mix_rounds(self.route).count() == 0,
-        });
+        let rounds = self.rounds();
         let (net, origins) = self.built.finish();
         let goal = Goal {
             starts: vec![Marking::with(net.place_count(), [(start, 1)])],

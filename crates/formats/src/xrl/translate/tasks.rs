@@ -36,6 +36,7 @@ impl Translator<'_> {
         let first = self.counter(id, "first", true);
         self.initial_tokens.push((first.place, 1));
         let has_ended = self.place(id, "has_ended", PlaceRole::Bookkeeping);
+        self.first_ends.extend([first.place, has_ended]);
         let arcs = first.counted_down_by(signalling).giving([has_ended]);
         self.step(id, "end", StepRole::Ends, arcs);
         self.step(id, "end_again", StepRole::Ends, testing(end, &[has_ended]));
