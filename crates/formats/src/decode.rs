@@ -6,7 +6,15 @@ use quick_xml::events::Event;
 
 /// The text, and the first place where the bytes are not what their encoding allows.
 pub fn decode(name: &str, bytes: &[u8]) -> (Source, Option<Invalid>) {
-    let (text, encoding, is_malformed) = declared_encoding(bytes).unwrap_or(UTF_8).decode(bytes);
+    decode_as(declared_encoding(bytes).unwrap_or(UTF_8), name, bytes)
+}
+
+pub(crate) fn decode_as(
+    encoding: &'static Encoding,
+    name: &str,
+    bytes: &[u8],
+) -> (Source, Option<Invalid>) {
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
     let mut source = Source::new(name, text);
     source.encoding = encoding;
     source.has_byte_order_mark = Encoding::for_bom(bytes).is_some();

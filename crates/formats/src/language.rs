@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
 use joinwise_model::{Invalid, Model, Notion, Source, Span};
 use joinwise_net::Budget;
 
@@ -63,11 +64,15 @@ pub(crate) enum Syntax {
         description: &'static str,
         /// Is given the text after any comments.
         opens: fn(&str) -> bool,
+        charset: Option<Charset>,
         read: fn(&Arc<Source>, &ReadOptions) -> Result<Model, Refusal>,
         /// Gives `None` if the budget is spent, or the language is never edited.
         editor: for<'a> fn(&'a Model, &Budget) -> Option<Apply<'a>>,
     },
 }
+
+/// Finds the encoding that a file declares, in its text as far as that can be read as UTF-8.
+type Charset = fn(&str, &Budget) -> Option<&'static Encoding>;
 
 /// Gives a model's text with all the changes made, or `None` if the file cannot say one of them.
 pub(crate) type Apply<'a> = Box<dyn Fn(&[Change]) -> Option<String> + Send + Sync + 'a>;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use joinwise_model::{Finding, Invalid, Kind, Model, Source, Span};
 
+use crate::decode::{decode, decode_as};
 use crate::language::{Models, ReadOptions, Refusal, Syntax};
 use crate::recognise::{self, Content};
-use crate::{decode::decode, limits, xml};
+use crate::{limits, xml};
 
 /// A file's models in document order. One of them may be invalid while the others are not.
 pub type Reading = Vec<Result<Model, Rejection>>;
@@ -34,7 +35,7 @@ pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Reading {
         return reject(None, not_a_model(&kind).into(), true);
     }
     let is_too_large = bytes.len() > limits::FILE_BYTES;
-    let (source, fault) = decode(
+    let (mut source, mut fault) = decode(
         name,
         if is_too_large {
             &bytes[..HEAD_BYTES]
@@ -47,6 +48,15 @@ pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Reading {
             Content::Foreign(kind) => reject(None, not_a_model(&kind).into(), true),
             _ => reject(None, limits::oversized_file().into(), false),
         };
+    }
+    if fault.is_some()
+        && let Content::Model(Syntax::Text {
+            charset: Some(charset),
+            ..
+        }) = content(&source, options)
+        && let Some(encoding) = charset(&source.text, &options.budget)
+    {
+        (source, fault) = decode_as(encoding, name, bytes);
     }
     let source = Arc::new(source);
     let reading = read_source(&source, options);
@@ -80,14 +90,17 @@ pub fn read_source(source: &Arc<Source>, options: &ReadOptions) -> Reading {
     }
 }
 
-fn dispatch(source: &Arc<Source>, options: &ReadOptions) -> Result<Models, Refusal> {
-    let content = match options.language.and_then(|named| named.reader.as_ref()) {
+fn content(source: &Source, options: &ReadOptions) -> Content {
+    match options.language.and_then(|named| named.reader.as_ref()) {
         Some(reader) if !source.text.trim_start().is_empty() => Content::Model(&reader.syntax),
         _ => recognise::content(&source.name, &source.text),
-    };
+    }
+}
+
+fn dispatch(source: &Arc<Source>, options: &ReadOptions) -> Result<Models, Refusal> {
     let foreign = |finding: Finding| Refusal::Foreign(finding.at(Span::at(0), "").into());
     let parse = || xml::Document::parse(&source.text, &options.budget);
-    match content {
+    match content(source, options) {
         Content::Model(Syntax::Text { read, .. }) => Ok(vec![Ok(read(source, options)?)]),
         Content::Model(Syntax::Xml { read, .. }) => read(source, parse()?.root(), options),
         Content::Foreign(kind) => Err(foreign(not_a_model(&kind))),

@@ -1,6 +1,6 @@
 //! A graph as it is written, before its attributes are given a meaning.
 
-use joinwise_model::Span;
+use joinwise_model::{Finding, Span};
 
 #[derive(Debug, Default)]
 pub(crate) struct Draft {
@@ -11,6 +11,7 @@ pub(crate) struct Draft {
     pub end: usize,
     pub nodes: Vec<DraftNode>,
     pub edges: Vec<DraftEdge>,
+    pub warnings: Vec<Finding>,
 }
 
 /// A name or a value, with its quotes and escapes resolved.

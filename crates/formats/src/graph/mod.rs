@@ -32,6 +32,7 @@ pub(crate) static JSON: Language = Language {
         syntax: Syntax::Text {
             description: "JSON",
             opens: |text| text.starts_with(['{', '[']),
+            charset: None,
             read: |source, options| IN_JSON.read(source, options),
             editor: |model, budget| IN_JSON.editor(model, budget),
         },
@@ -49,6 +50,7 @@ pub(crate) static DOT: Language = Language {
                 let is_first = |word| first_word(text).eq_ignore_ascii_case(word);
                 ["digraph", "graph", "strict"].into_iter().any(is_first)
             },
+            charset: Some(dot::charset),
             read: |source, options| IN_DOT.read(source, options),
             editor: |model, budget| IN_DOT.editor(model, budget),
         },
@@ -118,12 +120,9 @@ impl Spelling {
             return Err(Refusal::Foreign(Invalid::syntax(start, message)));
         }
         let graph = shape::Graph::of(&draft, source, &options.budget)?;
-        Ok(translate::model(
-            graph,
-            self.notation,
-            source,
-            &options.budget,
-        )?)
+        let mut model = translate::model(graph, self.notation, source, &options.budget)?;
+        model.remarks.extend(draft.warnings);
+        Ok(model)
     }
 
     fn editor<'a>(&self, model: &'a Model, budget: &Budget) -> Option<Apply<'a>> {

@@ -30,6 +30,7 @@ pub(crate) static LANGUAGE: Language = Language {
         syntax: Syntax::Text {
             description: "a .tpn net",
             opens: |text| matches!(first_word(text), "place" | "trans"),
+            charset: None,
             read,
             editor: |model, _| Some(Box::new(|changes| edit::apply(model, changes))),
         },
