@@ -56,7 +56,9 @@ struct Search<'a, 'index> {
 
 impl<'a> Search<'a, '_> {
     fn visit(&mut self, node: Node<'a>, mut owner: Option<usize>) {
-        if node.name().eq_ignore_ascii_case("extension") || xmi::is_reference(node) {
+        // The action that computes a pin's value is part of the pin.
+        let is_elsewhere = node.name() == "fromAction" || xmi::is_reference(node);
+        if node.name().eq_ignore_ascii_case("extension") || is_elsewhere {
             return;
         }
         match (xmi::uml_type(node), node.name(), owner) {

@@ -5,23 +5,26 @@ use joinwise_model::{Assumption, Connector, ElementId};
 
 use super::activities::Activity;
 use super::diagram::{self, Diagram, Role};
+use super::ignored;
 use super::kinds::NodeKind;
 use super::xmi::{self, Index};
 use crate::assumptions::List;
 use crate::control::NodeId;
 use crate::xml::Node;
 
-pub(super) fn assumptions(
-    activity: &Activity<'_>,
-    diagram: &Diagram<'_>,
-    index: &Index<'_>,
+pub(super) fn assumptions<'a>(
+    activity: &Activity<'a>,
+    diagram: &Diagram<'a>,
+    index: &Index<'a>,
 ) -> Vec<Assumption> {
     let mut list = List::default();
     let targets = activity
         .edges
         .iter()
         .flat_map(|&edge| xmi::references(edge, "target"));
-    let targets: HashSet<&str> = targets.collect();
+    let handlers = activity.handlers.iter();
+    let caught = handlers.flat_map(|&handler| xmi::references(handler, "exceptionInput"));
+    let targets: HashSet<&str> = targets.chain(caught).collect();
     for (id, node) in diagram.wiring.nodes.iter().enumerate() {
         let xml = diagram.xml[node.element.index()];
         let mut add = |message| list.add(message, node.element);
@@ -29,12 +32,21 @@ pub(super) fn assumptions(
             Role::Drawn(kind, _) => {
                 of_type(kind, xml, index).into_iter().for_each(&mut add);
                 of_edges(kind, id, diagram).into_iter().for_each(&mut add);
-                if kind.is_action() && has_unfed_pin(xml, &targets, index) {
-                    add("an input pin with no edge is not waited for");
+                for pin in pins(xml, index).filter(|_| kind.is_action()) {
+                    ignored::of(pin, index).for_each(&mut add);
+                    if ignored::is_input_pin(pin)
+                        && xmi::id(pin).is_some_and(|id| !targets.contains(id))
+                    {
+                        add("an input pin with no edge is not waited for");
+                    }
                 }
-            }
-            Role::Exception => {
-                add("an exception can occur at any time while the protected node runs")
+                if diagram.awaited.contains_key(&id) {
+                    add("the event can occur while a token is in its region, once for each visit");
+                } else if diagram.optional_pins.contains_key(&id) && node.incoming.is_empty() {
+                    add(
+                        "an action whose edges all end at optional pins begins when any one has a token",
+                    );
+                }
             }
             Role::Trigger(_) => {
                 add("the event can interrupt its region at any time while a token is in it")
@@ -42,8 +54,22 @@ pub(super) fn assumptions(
             Role::Interruption(_) => {
                 add("an interrupting edge empties its region as its token moves on")
             }
-            Role::Opening => {}
+            Role::Opening | Role::Exception | Role::Entry(_) | Role::Rest => {}
         }
+    }
+    for (element, _) in diagram.elements.iter() {
+        ignored::of(diagram.xml[element.index()], index).for_each(|it| list.add(it, element));
+    }
+    for catch in diagram
+        .catches
+        .iter()
+        .filter(|catch| catch.raisers.is_empty())
+    {
+        let body = diagram.wiring.nodes[catch.event].element;
+        list.add(
+            "an exception can occur whenever an action of the protected node runs",
+            body,
+        );
     }
     for flow in &diagram.wiring.flows {
         if diagram.elements[flow.element].link().is_some() {
@@ -51,7 +77,7 @@ pub(super) fn assumptions(
         }
     }
     for &handler in &diagram.idle_handlers {
-        list.add("an exception handler that leads nowhere does not run: the protected node ends as usual", handler);
+        list.add("a handler that no raised exception reaches and that leads nowhere does not run: the protected node ends as usual", handler);
     }
     for &group in diagram.groups.values() {
         list.add(
@@ -95,6 +121,9 @@ fn of_type(kind: NodeKind, xml: Node<'_>, index: &Index<'_>) -> Option<&'static 
 const CALLED: &str = "a called activity counts as one action, and is checked on its own";
 
 fn of_edges(kind: NodeKind, node: NodeId, diagram: &Diagram<'_>) -> Option<&'static str> {
+    let incoming = diagram.wiring.nodes[node].incoming.iter();
+    let edges = incoming.map(|&flow| diagram.xml[diagram.wiring.flows[flow].element.index()]);
+    let object_flows = edges.filter(|&edge| xmi::uml_type(edge) == Some("ObjectFlow"));
     match (kind, diagram.wiring.nodes[node].outgoing.len()) {
         (NodeKind::Initial, 2..) => Some("an initial node gives a token to each of its edges"),
         (NodeKind::Object | NodeKind::Parameter | NodeKind::Pin, 2..) => Some(
@@ -103,20 +132,18 @@ fn of_edges(kind: NodeKind, node: NodeId, diagram: &Diagram<'_>) -> Option<&'sta
         (NodeKind::ActivityFinal | NodeKind::FlowFinal, 1..) => {
             Some("an edge out of a final node never carries a token")
         }
+        (NodeKind::Action, 1..) if diagram.raises(node) => {
+            Some("an edge out of an action that raises an exception never carries a token")
+        }
+        (NodeKind::Join, _) if object_flows.count() > 1 => {
+            Some("a join passes on one token for all the objects that it takes")
+        }
         _ => None,
     }
 }
 
-fn has_unfed_pin(action: Node<'_>, targets: &HashSet<&str>, index: &Index<'_>) -> bool {
-    let is_input = |pin: Node<'_>| match xmi::uml_type(pin) {
-        Some(uml_type) => uml_type == "InputPin",
-        None => !["result", "output", "outputValue", "structuredNodeOutput"].contains(&pin.name()),
-    };
-    let pins = action
-        .children()
-        .filter(|&child| NodeKind::of(child, index) == Some(NodeKind::Pin));
-    let mut ids = pins.filter(|&pin| is_input(pin)).filter_map(xmi::id);
-    ids.any(|id| !targets.contains(id))
+fn pins<'a>(action: Node<'a>, index: &Index<'a>) -> impl Iterator<Item = Node<'a>> {
+    (action.children()).filter(|&child| NodeKind::of(child, index) == Some(NodeKind::Pin))
 }
 
 fn of_flow(link: ElementId, [from, to]: [NodeId; 2], diagram: &Diagram<'_>, list: &mut List) {

@@ -1,5 +1,7 @@
 //! One activity as a table of elements and a wiring of the nodes that carry its tokens.
 
+use std::collections::BTreeMap;
+
 use hashbrown::HashMap;
 use joinwise_model::{
     Connector, Element, ElementId, Elements, Finding, Invalid, Link, LinkStyle, Routing, Shape,
@@ -28,6 +30,23 @@ pub(super) enum Role {
     Interruption(usize),
     /// An event that can interrupt the region with this index while a token is in it.
     Trigger(usize),
+    /// Lies on a flow into the region with this index, and tells whether a new visit begins.
+    Entry(usize),
+    /// Tokens wait before it for a step of another node: at the optional pins of an action, or after
+    /// the body of a handler.
+    Rest,
+}
+
+/// An exception handler that can run.
+pub(super) struct Catch {
+    /// The protected node.
+    pub host: NodeId,
+    /// Leads to the handler's body.
+    pub event: NodeId,
+    /// Where the body's token rests, if the case then goes on by the edges of `host`.
+    pub done: Option<NodeId>,
+    /// The actions whose exception it catches.
+    pub raisers: Vec<NodeId>,
 }
 
 pub(super) struct Diagram<'a> {
@@ -39,13 +58,20 @@ pub(super) struct Diagram<'a> {
     pub roles: Vec<Role>,
     /// The nodes that each interruptible region empties.
     pub regions: Vec<Vec<NodeId>>,
+    /// The accept actions that nothing leads to, each with the region whose tokens enable it.
+    pub awaited: BTreeMap<NodeId, usize>,
+    /// For an action with optional pins, the node at which their edges end.
+    pub optional_pins: HashMap<NodeId, NodeId>,
+    pub catches: Vec<Catch>,
+    /// The actions whose exception no handler catches.
+    pub uncaught: Vec<NodeId>,
     pub warnings: Vec<Finding>,
     /// The bodies of exception handlers that are left out.
     pub idle_handlers: Vec<ElementId>,
     /// The structured nodes that only group their contents, by [`xmi::key`].
     pub groups: HashMap<usize, ElementId>,
-    /// Tokens can pass from one scope to another.
-    pub has_crossing_edge: bool,
+    /// Tokens can move or vanish otherwise than along the edges inside one scope.
+    pub has_jumps: bool,
     budget: &'a Budget,
 }
 
@@ -61,10 +87,14 @@ impl<'a> Diagram<'a> {
             wiring: Wiring::default(),
             roles: Vec::new(),
             regions: Vec::new(),
+            awaited: BTreeMap::new(),
+            optional_pins: HashMap::new(),
+            catches: Vec::new(),
+            uncaught: Vec::new(),
             warnings: Vec::new(),
             idle_handlers: Vec::new(),
             groups: HashMap::new(),
-            has_crossing_edge: false,
+            has_jumps: false,
             budget,
         };
         diagram.element(activity, ("activity", Shape::Pool), None, index)?;
@@ -153,6 +183,22 @@ impl<'a> Diagram<'a> {
             split: Connector::And,
         };
         self.node(element, scope, role, routing)
+    }
+
+    /// An implied node with the element and the scope of `node`.
+    pub(super) fn node_beside(&mut self, node: NodeId, role: Role) -> NodeId {
+        let node = &self.wiring.nodes[node];
+        self.implied_node(node.element, node.scope, role)
+    }
+
+    pub(super) fn xml_of(&self, node: NodeId) -> Node<'a> {
+        self.xml[self.wiring.nodes[node].element.index()]
+    }
+
+    /// It is an action that ends by raising an exception.
+    pub(super) fn raises(&self, node: NodeId) -> bool {
+        self.roles[node] == Role::Drawn(NodeKind::Action, None)
+            && xmi::uml_type(self.xml_of(node)) == Some("RaiseExceptionAction")
     }
 
     /// A flow that is not drawn. Its token is shown on its target.

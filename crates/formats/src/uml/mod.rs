@@ -6,6 +6,8 @@ mod assumptions;
 mod diagram;
 mod edit;
 mod ends;
+mod exceptions;
+mod ignored;
 mod kinds;
 mod regions;
 mod translate;
@@ -28,6 +30,7 @@ pub(crate) static LANGUAGE: Language = Language {
     reader: Some(Reader {
         endings: &[
             ("uml", Search::TakesIfModel),
+            ("mdxml", Search::TakesIfModel),
             ("xmi", Search::TakesIfModel),
             ("xml", Search::TakesIfModel),
         ],
@@ -120,5 +123,3 @@ fn nothing_to_check(root: Node<'_>, activities: &[Activity<'_>]) -> Refusal {
 
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod token_game;

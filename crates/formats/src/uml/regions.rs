@@ -1,9 +1,13 @@
 //! Interruptible regions: which nodes lie in each, and which edges and events interrupt it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use hashbrown::HashMap;
 
 use super::activities::Activity;
 use super::diagram::{Diagram, Role};
+use super::kinds::NodeKind;
 use super::xmi::{self, Index};
 use crate::control::NodeId;
 use crate::xml::Node;
@@ -72,6 +76,19 @@ impl<'a> Regions<'a> {
                 diagram.roles[node] = Role::Trigger(region);
             }
         }
+        // Of several regions around an accept action, the innermost enables it.
+        let mut largest_first: Vec<usize> = (0..diagram.regions.len()).collect();
+        largest_first.sort_by_key(|&region| Reverse(diagram.regions[region].len()));
+        for region in largest_first {
+            let members = diagram.regions[region].iter().copied();
+            let awaited: Vec<_> = members
+                .filter(|&node| awaits_visit(diagram, node, region))
+                .collect();
+            for node in awaited {
+                diagram.awaited.insert(node, region);
+                diagram.withdraw_routing(node);
+            }
+        }
     }
 
     /// Each stands for itself, its pins and its contents.
@@ -92,10 +109,77 @@ impl<'a> Regions<'a> {
                     .map(|xml| (at, xml)),
             );
         }
+        // A body that runs in place of its protected node is interrupted with it.
+        let mut bodies: HashMap<usize, Vec<Node<'a>>> = HashMap::new();
+        for catch in diagram.catches.iter().filter(|catch| catch.done.is_some()) {
+            let host = xmi::key(diagram.xml_of(catch.host));
+            bodies
+                .entry(host)
+                .or_default()
+                .push(diagram.xml_of(catch.event));
+        }
+        for (region, member) in members.clone() {
+            let own = bodies.get(&xmi::key(member)).into_iter().flatten();
+            members.extend(own.map(|&body| (region, body)));
+        }
         members.sort_by_key(|&(region, xml)| (region, xmi::key(xml)));
         members.dedup_by_key(|&mut (region, xml)| (region, xmi::key(xml)));
         members
     }
+}
+
+/// Puts a node on each flow that enters a region in which an event is awaited.
+pub(super) fn add_entries(diagram: &mut Diagram<'_>) {
+    let mut regions_of: HashMap<NodeId, Vec<usize>> = HashMap::new();
+    for (region, members) in diagram.regions.iter().enumerate() {
+        for &member in members {
+            regions_of.entry(member).or_default().push(region);
+        }
+    }
+    for region in diagram.awaited.values().copied().collect::<BTreeSet<_>>() {
+        let is_inside = |node: NodeId| {
+            diagram.roles[node] != Role::Interruption(region)
+                && diagram.regions[region].binary_search(&node).is_ok()
+        };
+        let inside = diagram.regions[region]
+            .iter()
+            .filter(|&&node| is_inside(node));
+        let arriving = inside
+            .flat_map(|&node| &diagram.wiring.nodes[node].incoming)
+            .copied();
+        let entering: Vec<_> = arriving
+            .filter(|&flow| !is_inside(diagram.wiring.flows[flow].from))
+            .collect();
+        for flow in entering {
+            let target = diagram.wiring.flows[flow].to;
+            let entry = diagram.node_beside(target, Role::Entry(region));
+            diagram.wiring.flows[flow].to = entry;
+            diagram.wiring.nodes[entry].incoming.push(flow);
+            diagram.wiring.nodes[target]
+                .incoming
+                .retain(|&other| other != flow);
+            diagram.implied_flow(entry, target);
+            // An interruption still clears the edge.
+            let around = regions_of[&target].clone();
+            around
+                .iter()
+                .for_each(|&outer| diagram.regions[outer].push(entry));
+            regions_of.insert(entry, around);
+        }
+    }
+}
+
+fn is_unfed_accept(diagram: &Diagram<'_>, node: NodeId) -> bool {
+    let uml_type = xmi::uml_type(diagram.xml_of(node));
+    diagram.roles[node] == Role::Drawn(NodeKind::Action, None)
+        && matches!(uml_type, Some("AcceptEventAction" | "AcceptCallAction"))
+        && diagram.wiring.nodes[node].incoming.is_empty()
+}
+
+/// Inside a structured node of the region, an accept action starts with that node instead.
+fn awaits_visit(diagram: &Diagram<'_>, node: NodeId, region: usize) -> bool {
+    let opening = diagram.opening(diagram.wiring.nodes[node].scope);
+    is_unfed_accept(diagram, node) && diagram.regions[region].binary_search(&opening).is_err()
 }
 
 /// An awaited event that nothing leads to, and whose one edge interrupts the region.
@@ -103,7 +187,5 @@ fn is_trigger(diagram: &Diagram<'_>, id: NodeId, region: usize) -> bool {
     let node = &diagram.wiring.nodes[id];
     let interrupts =
         |flow: usize| diagram.roles[diagram.wiring.flows[flow].to] == Role::Interruption(region);
-    xmi::uml_type(diagram.xml[node.element.index()]) == Some("AcceptEventAction")
-        && node.incoming.is_empty()
-        && matches!(node.outgoing[..], [flow] if interrupts(flow))
+    is_unfed_accept(diagram, id) && matches!(node.outgoing[..], [flow] if interrupts(flow))
 }

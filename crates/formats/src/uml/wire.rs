@@ -7,10 +7,11 @@ use joinwise_net::Budget;
 use super::activities::Activity;
 use super::diagram::{ACTIVITY, Diagram, OUTERMOST, Role};
 use super::ends::{self, Edge, End};
+use super::exceptions;
 use super::kinds::NodeKind;
-use super::regions::Regions;
+use super::regions::{self, Regions};
 use super::xmi::{self, Index};
-use crate::control::{Attachment, NodeId, ScopeId, Taken};
+use crate::control::{NodeId, ScopeId, Taken};
 use crate::limits;
 use crate::xml::Node;
 
@@ -23,7 +24,7 @@ pub(super) fn wire<'a>(
     refuse_shared_ids(&activity.nodes)?;
     let mut diagram = Diagram::new(activity.root, index, budget)?;
     let edges = edges(activity, index, budget, &mut diagram.warnings)?;
-    let handlers = handlers(activity, index);
+    let handlers = exceptions::handlers(activity, index);
     let mut wirer = Wirer {
         diagram,
         index,
@@ -31,7 +32,7 @@ pub(super) fn wire<'a>(
         edge_counts: HashMap::new(),
         connected: handlers
             .iter()
-            .map(|&(protected, _)| xmi::key(protected))
+            .map(|handler| xmi::key(handler.protected))
             .collect(),
     };
     edges.iter().for_each(|edge| wirer.count(edge));
@@ -42,11 +43,15 @@ pub(super) fn wire<'a>(
     for edge in &edges {
         wirer.add_edge(edge, &mut regions)?;
     }
-    wirer.add_handlers(&handlers);
-    let mut diagram = wirer.diagram;
+    let Wirer {
+        mut diagram, nodes, ..
+    } = wirer;
+    let node = |xml| nodes.get(&(xmi::key(xml), Side::Whole)).copied();
+    exceptions::wire(&mut diagram, &handlers, node, index);
     regions.fill(&mut diagram, index);
     add_starts(&mut diagram);
-    if diagram.has_crossing_edge || !diagram.regions.is_empty() {
+    regions::add_entries(&mut diagram);
+    if diagram.has_jumps || !diagram.regions.is_empty() {
         let scopes = diagram.wiring.scopes.iter_mut();
         scopes.for_each(|scope| scope.has_side_entries = true);
     }
@@ -93,17 +98,6 @@ fn edges<'a>(
     }
 }
 
-/// Each protected node, with the body of its handler.
-fn handlers<'a>(activity: &Activity<'a>, index: &Index<'a>) -> Vec<(Node<'a>, Node<'a>)> {
-    let ends = |&handler: &Node<'a>| {
-        let protected = index
-            .follow(handler, "protectedNode")
-            .or(handler.parent())?;
-        Some((protected, index.follow(handler, "handlerBody")?))
-    };
-    activity.handlers.iter().filter_map(ends).collect()
-}
-
 /// Starts what has no incoming edge and may start, and warns of the objects that never get a token.
 fn add_starts(diagram: &mut Diagram<'_>) {
     let idle: HashSet<ElementId> = diagram.idle_handlers.iter().copied().collect();
@@ -111,7 +105,10 @@ fn add_starts(diagram: &mut Diagram<'_>) {
         let (node, Role::Drawn(kind, _)) = (&diagram.wiring.nodes[id], diagram.roles[id]) else {
             continue;
         };
-        let is_fed = !node.incoming.is_empty() || idle.contains(&node.element);
+        let is_fed = !node.incoming.is_empty()
+            || idle.contains(&node.element)
+            || diagram.optional_pins.contains_key(&id)
+            || diagram.awaited.contains_key(&id);
         if kind == NodeKind::Initial || (kind.can_start() && !is_fed) {
             diagram.implied_flow(diagram.opening(node.scope), id);
         } else if !is_fed && !node.outgoing.is_empty() {
@@ -239,6 +236,9 @@ impl<'a> Wirer<'a, '_> {
             End::Pin { pin, action, kind } => {
                 let action = self.node(action, kind)?;
                 match self.edge_counts[&(xmi::key(pin), side)] {
+                    _ if side == Side::Target && xmi::lower_bound(pin) == "0" => {
+                        Ok(self.optional_pins(action))
+                    }
                     1 => Ok(action),
                     _ => self.shared_pin(pin, side, action),
                 }
@@ -246,13 +246,24 @@ impl<'a> Wirer<'a, '_> {
         }
     }
 
+    fn optional_pins(&mut self, action: NodeId) -> NodeId {
+        let diagram = &mut self.diagram;
+        if let Some(&known) = diagram.optional_pins.get(&action) {
+            return known;
+        }
+        let pins = diagram.node_beside(action, Role::Rest);
+        diagram.optional_pins.insert(action, pins);
+        diagram.withdraw_routing(action);
+        diagram.has_jumps = true;
+        pins
+    }
+
     /// A pin with several edges merges or chooses, where its action would join or fork.
     fn shared_pin(&mut self, pin: Node<'a>, side: Side, action: NodeId) -> Result<NodeId, Invalid> {
         if let Some(&known) = self.nodes.get(&(xmi::key(pin), side)) {
             return Ok(known);
         }
-        let surroundings =
-            self.surroundings(self.diagram.xml[self.diagram.wiring.nodes[action].element.index()])?;
+        let surroundings = self.surroundings(self.diagram.xml_of(action))?;
         let node = self.new_node(pin, side, NodeKind::Pin, surroundings)?;
         let [from, to] = if side == Side::Source {
             [action, node]
@@ -273,7 +284,7 @@ impl<'a> Wirer<'a, '_> {
         let diagram = &mut self.diagram;
         let link = diagram.link(edge.xml, [from, to], self.index)?;
         let [scope, target_scope] = [from, to].map(|end| diagram.wiring.nodes[end].scope);
-        diagram.has_crossing_edge |= scope != target_scope;
+        diagram.has_jumps |= scope != target_scope;
         if let Some(region) = regions.interrupted_by(edge.xml, self.index) {
             let interruption = diagram.implied_node(link, scope, Role::Interruption(region));
             diagram.implied_flow(interruption, to);
@@ -282,38 +293,5 @@ impl<'a> Wirer<'a, '_> {
         }
         diagram.wiring.add_flow(link, from, to, Taken::Always);
         Ok(())
-    }
-
-    /// A handler that leads somewhere is entered as from an interrupting boundary event.
-    fn add_handlers(&mut self, handlers: &[(Node<'a>, Node<'a>)]) {
-        let diagram = &mut self.diagram;
-        let mut exceptions = HashMap::new();
-        for &(protected, body) in handlers {
-            let node = |xml| self.nodes.get(&(xmi::key(xml), Side::Whole)).copied();
-            let Some(body) = node(body) else { continue };
-            let (element, scope) = (
-                diagram.wiring.nodes[body].element,
-                diagram.wiring.nodes[body].scope,
-            );
-            let is_action = |&host: &NodeId| matches!(diagram.roles[host], Role::Drawn(kind, _) if kind.is_action());
-            let leads_on = !diagram.wiring.nodes[body].outgoing.is_empty();
-            let Some(host) = node(protected).filter(is_action).filter(|_| leads_on) else {
-                diagram.idle_handlers.push(element);
-                continue;
-            };
-            let event = *exceptions.entry(body).or_insert_with(|| {
-                let event = diagram.implied_node(element, scope, Role::Exception);
-                diagram.wiring.nodes[event].is_triggered = true;
-                diagram.implied_flow(event, body);
-                event
-            });
-            let is_interrupting = true;
-            diagram.wiring.nodes[host].attached.push(Attachment {
-                event,
-                is_interrupting,
-            });
-            diagram.has_crossing_edge |= diagram.wiring.nodes[host].scope != scope;
-            diagram.withdraw_routing(host);
-        }
     }
 }

@@ -96,6 +96,16 @@ pub(super) fn specification<'a>(owner: Node<'a>, property: &str) -> Option<&'a s
     value.or_else(|| text(owner, property))
 }
 
+/// The least number of values that a pin or parameter takes. A literal with no value is 0.
+pub(super) fn lower_bound<'a>(owner: Node<'a>) -> &'a str {
+    let stated = specification(owner, "lowerValue").or_else(|| text(owner, "lower"));
+    stated.unwrap_or(if owner.child("lowerValue").is_some() {
+        "0"
+    } else {
+        "1"
+    })
+}
+
 fn text<'a>(owner: Node<'a>, property: &str) -> Option<&'a str> {
     let text = owner
         .attribute(property)

@@ -1,10 +1,13 @@
+mod jumps;
+mod token_game;
+
 use joinwise_model::{Kind, Model};
 
 use crate::ReadOptions;
 use crate::fixtures::{complaint, model, rejection, sample, truth};
 
 /// `nodes` is XML or words such as `a:OpaqueAction`; `edges` is paths such as `a>b>c`.
-pub(super) fn contents(nodes: &str, edges: &str) -> String {
+fn contents(nodes: &str, edges: &str) -> String {
     let mut xml = String::new();
     for node in nodes.split_whitespace() {
         let (id, uml_type) = node.split_once(':').unwrap_or((node, "OpaqueAction"));
@@ -34,11 +37,11 @@ fn activity(nodes: &str, edges: &str, more: &str) -> Model {
     read(&(contents(&nodes, edges) + more))
 }
 
-pub(super) fn read(body: &str) -> Model {
+fn read(body: &str) -> Model {
     model("a.uml", file(&wrapped(body)))
 }
 
-pub(super) fn verdict(model: &Model) -> &'static str {
+fn verdict(model: &Model) -> &'static str {
     let truth = truth(model);
     match (
         truth.is_safe,

@@ -1,5 +1,8 @@
 //! From an activity's diagram to its net: a place for each edge and for each running action.
 
+mod exceptions;
+mod regions;
+
 use hashbrown::{HashMap, HashSet};
 use joinwise_model::{ElementId, Invalid, Origins, PlaceRole, StepRole};
 use joinwise_net::{Budget, Goal, Net, PlaceId, Transition, TransitionId};
@@ -26,17 +29,11 @@ pub(super) fn translate(
         must_fire: Vec::new(),
         exempt: exempt_nodes(diagram),
     };
-    // An interruption needs the places of all the nodes that it empties.
-    let (late, early): (Vec<NodeId>, Vec<NodeId>) = (0..diagram.roles.len()).partition(|&node| {
-        matches!(
-            diagram.roles[node],
-            Role::Interruption(_) | Role::Trigger(_)
-        )
-    });
-    for node in early.into_iter().chain(late) {
+    for node in 0..diagram.roles.len() {
         translator.add_node(node)?;
     }
     translator.add_exceptions()?;
+    translator.add_regions()?;
     let start = vec![translator.openings[OUTERMOST]];
     translator.encoder.finish(&[start], translator.must_fire)
 }
@@ -69,12 +66,13 @@ impl Translator<'_> {
     fn add_node(&mut self, node: NodeId) -> Result<(), Invalid> {
         let (element, scope) = (self.element(node), self.diagram.wiring.nodes[node].scope);
         self.encoder.check(element)?;
+        if !matches!(self.diagram.roles[node], Role::Drawn(..) | Role::Opening) {
+            return Ok(());
+        }
         let entries = self.encoder.entries(node);
         let exits = self.encoder.exits(node)?;
         match self.diagram.roles[node] {
-            Role::Drawn(kind, inner) if kind.is_action() => {
-                self.add_action(node, inner, entries, exits)
-            }
+            Role::Drawn(kind, _) if kind.is_action() => self.add_action(node, entries, exits),
             Role::Drawn(NodeKind::ActivityFinal, _) => {
                 let steps =
                     self.encoder
@@ -96,105 +94,52 @@ impl Translator<'_> {
                 self.encoder
                     .pass(node, &StepRole::Silent, vec![entry], exits);
             }
-            Role::Interruption(region) => self.add_interruption(node, region, entries, exits),
-            Role::Trigger(region) => self.add_trigger(node, region),
-            Role::Exception => {}
+            _ => {}
         }
         Ok(())
     }
 
-    fn add_action(
-        &mut self,
-        node: NodeId,
-        inner: Option<ScopeId>,
-        entries: Vec<Transition>,
-        exits: Vec<Exit>,
-    ) {
-        let element = self.element(node);
+    fn add_action(&mut self, node: NodeId, entries: Vec<Transition>, exits: Vec<Exit>) {
         let running = self
             .encoder
             .stay(node, Stay::Running, "running", PlaceRole::Running);
         self.running.insert(node, running);
-        let opening = inner.map(|inner| self.openings[inner]);
+        self.add_begins(node, self.with_optional_pins(node, entries));
+        if self.diagram.raises(node) {
+            return;
+        }
+        let entry = Transition::between([running], []);
+        let ends = self.encoder.pass(node, &StepRole::Ends, vec![entry], exits);
+        if let Some(inner) = self.inside(node) {
+            ends.into_iter()
+                .for_each(|end| self.encoder.await_scope(end, inner));
+        }
+    }
+
+    fn add_begins(&mut self, node: NodeId, entries: Vec<Transition>) {
+        let (element, running) = (self.element(node), self.running[&node]);
+        let opening = self.inside(node).map(|inner| self.openings[inner]);
         let begin = |entry: Transition| {
             let arcs = entry.giving([running]).giving(opening);
             self.encoder.step(element, "begin", StepRole::Begins, arcs)
         };
         let begins = entries.into_iter().map(begin).collect();
         self.demand(element, begins);
-        let entry = Transition::between([running], []);
-        let ends = self.encoder.pass(node, &StepRole::Ends, vec![entry], exits);
-        if let Some(inner) = inner {
-            ends.into_iter()
-                .for_each(|end| self.encoder.await_scope(end, inner));
-        }
     }
 
-    fn add_interruption(
-        &mut self,
-        node: NodeId,
-        region: usize,
-        entries: Vec<Transition>,
-        exits: Vec<Exit>,
-    ) {
-        let members = &self.diagram.regions[region];
-        let others = members.iter().filter(|&&member| member != node);
-        let places: Vec<PlaceId> = others.flat_map(|&member| self.places_at(member)).collect();
-        let entries = entries
-            .into_iter()
-            .map(|entry| entry.resetting(places.iter().copied()));
-        for step in self
-            .encoder
-            .pass(node, &StepRole::Silent, entries.collect(), exits)
-        {
-            members
-                .iter()
-                .for_each(|&member| self.empty_inside(step, member));
-        }
-    }
-
-    /// The event takes any one of the region's tokens onto its edge, which then clears the others.
-    fn add_trigger(&mut self, node: NodeId, region: usize) {
-        let diagram = self.diagram;
-        let edge = self
-            .encoder
-            .flow_place(diagram.wiring.nodes[node].outgoing[0]);
-        let members = diagram.regions[region].iter();
-        // Robbing a structured node of an inner token would let it end as if it were done.
-        let scope = diagram.wiring.nodes[node].scope;
-        let working = members.filter(|&&member| {
-            matches!(diagram.roles[member], Role::Drawn(..))
-                && diagram.wiring.nodes[member].scope == scope
-        });
-        let places: Vec<PlaceId> = working.flat_map(|&member| self.places_at(member)).collect();
-        let element = self.element(node);
-        let occur = |place| {
-            let arcs = Transition::between([place], [edge]).inhibited_by([edge]);
-            self.encoder.step(element, "", StepRole::Occurs, arcs)
+    /// An action takes what lies at its optional pins. With no other edge, any one of them starts it.
+    fn with_optional_pins(&self, node: NodeId, mut entries: Vec<Transition>) -> Vec<Transition> {
+        let Some(&pins) = self.diagram.optional_pins.get(&node) else {
+            return entries;
         };
-        let steps = places.into_iter().map(occur).collect();
-        self.demand(element, steps);
-    }
-
-    fn add_exceptions(&mut self) -> Result<(), Invalid> {
-        for (host, node) in self.diagram.wiring.nodes.iter().enumerate() {
-            let Some(&running) = self.running.get(&host) else {
-                continue;
-            };
-            for attachment in &node.attached {
-                let (entry, exits) = (
-                    Transition::between([running], []),
-                    self.encoder.exits(attachment.event)?,
-                );
-                for step in
-                    self.encoder
-                        .pass(attachment.event, &StepRole::Silent, vec![entry], exits)
-                {
-                    self.empty_inside(step, host);
-                }
-            }
+        if entries.is_empty() {
+            entries.extend(
+                self.places_at(pins)
+                    .map(|place| Transition::between([place], [])),
+            );
         }
-        Ok(())
+        let taking_all = |entry: Transition| entry.resetting(self.places_at(pins));
+        entries.into_iter().map(taking_all).collect()
     }
 
     fn demand(&mut self, element: ElementId, steps: Vec<TransitionId>) {
@@ -203,8 +148,16 @@ impl Translator<'_> {
         }
     }
 
+    /// The scope of a structured node's contents.
+    fn inside(&self, node: NodeId) -> Option<ScopeId> {
+        match self.diagram.roles[node] {
+            Role::Drawn(_, inner) => inner,
+            _ => None,
+        }
+    }
+
     fn empty_inside(&mut self, step: TransitionId, node: NodeId) {
-        if let Role::Drawn(_, Some(inner)) = self.diagram.roles[node] {
+        if let Some(inner) = self.inside(node) {
             self.encoder.empty_scope(step, inner);
         }
     }

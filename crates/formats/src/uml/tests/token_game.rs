@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
-use super::tests::{contents, read, verdict};
+use super::{contents, read, verdict};
 
 const ACTION: &str = "OpaqueAction";
 const TYPES: [&str; 10] = [
