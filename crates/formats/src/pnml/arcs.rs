@@ -1,17 +1,19 @@
 //! Arcs, with their kinds and weights.
 
-use joinwise_model::{ArcKind, Finding, Invalid, Kind, wording::quote};
+use joinwise_model::{ArcKind, ElementId, Finding, Invalid, Kind, wording::quote};
 
+use super::labels::Label;
 use super::pages::{Contents, Item};
 use super::{graphics, labels};
 use crate::petri::{Arc, Draft};
 use crate::xml::Node;
 
-/// Returns warnings.
-pub(super) fn add(
+/// Appends each arc's element and XML to `parts`. Returns warnings.
+pub(super) fn add<'a>(
     draft: &mut Draft<'_>,
-    contents: &Contents<'_>,
+    contents: &Contents<'a>,
     bend_offset: f64,
+    parts: &mut Vec<(ElementId, Node<'a>)>,
 ) -> Result<Vec<Finding>, Invalid> {
     let mut warnings = Vec::new();
     for &Item { node, sheet } in &contents.arcs {
@@ -26,18 +28,20 @@ pub(super) fn add(
             }
             continue;
         }
-        let kind = kind(node)?;
-        let weight = labels::label(node, "inscription").or_else(|| labels::label(node, "weight"));
+        let kind = labels::ARC_TYPE
+            .read(node, kind)?
+            .unwrap_or(ArcKind::Normal);
         let arc = Arc {
             from: draft.node(source, "the arc", head)?,
             to: draft.node(target, "the arc", head)?,
             kind,
-            weight: match weight {
-                Some(weight) if kind != ArcKind::Reset => weight.weight()?,
-                _ => 1,
+            weight: match kind {
+                ArcKind::Reset => 1,
+                _ => labels::WEIGHT.read(node, Label::weight)?.unwrap_or(1),
             },
         };
         let element = draft.arc(&arc, node.attribute("id"), head)?;
+        parts.push((element, node));
         let element = &mut draft.elements[element];
         element.span = node.span();
         element.geometry.waypoints = graphics::bends(node, bend_offset);
@@ -46,10 +50,7 @@ pub(super) fn add(
     Ok(warnings)
 }
 
-fn kind(arc: Node<'_>) -> Result<ArcKind, Invalid> {
-    let Some(label) = labels::label(arc, "arctype").or_else(|| labels::label(arc, "type")) else {
-        return Ok(ArcKind::Normal);
-    };
+fn kind(label: Label<'_>) -> Result<ArcKind, Invalid> {
     match label.text.to_ascii_lowercase().as_str() {
         "normal" | "regular" => Ok(ArcKind::Normal),
         "inhibitor" | "inhibition" | "tapninhibitor" => Ok(ArcKind::Inhibitor),

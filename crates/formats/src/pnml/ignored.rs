@@ -1,14 +1,14 @@
-//! What a net says about its transitions that the check does not heed.
+//! What a net says about its nodes and arcs that the check does not heed.
 
-use joinwise_model::{Assumption, Origins};
-use joinwise_net::TransitionId;
+use joinwise_model::{Assumption, ElementId};
 
-use super::labels;
+use super::labels::{self, ARC_TYPE, CAPACITY, FINAL_MARKING, MARKING, WEIGHT};
+use crate::assumptions::List;
 use crate::xml::Node;
 
 type Applies = fn(Node<'_>) -> bool;
 
-const IGNORED: [(Applies, &str); 4] = [
+const OF_TRANSITIONS: [(Applies, &str); 4] = [
     (
         has_timing,
         "time and rates are ignored: an enabled transition can fire at any moment",
@@ -27,22 +27,51 @@ const IGNORED: [(Applies, &str); 4] = [
     ),
 ];
 
-pub(super) fn assumptions(
-    origins: &Origins,
-    transitions: &[(TransitionId, Node<'_>)],
-) -> Vec<Assumption> {
-    let assumption = |(applies, message): (Applies, &str)| {
-        let affected = transitions.iter().filter(|(_, node)| applies(*node));
-        let mut elements: Vec<_> = affected.map(|&(step, _)| origins[step].element).collect();
-        elements.sort_unstable();
-        elements.dedup();
-        (!elements.is_empty()).then(|| Assumption {
-            message: message.to_owned(),
-            elements,
-        })
-    };
-    IGNORED.into_iter().filter_map(assumption).collect()
+/// `parts` are the places, transitions and arcs, with their XML.
+pub(super) fn assumptions(parts: &[(ElementId, Node<'_>)]) -> Vec<Assumption> {
+    let mut list = List::default();
+    for &(element, xml) in parts {
+        let due = OF_TRANSITIONS
+            .iter()
+            .filter(|(applies, _)| xml.name() == "transition" && applies(xml));
+        due.for_each(|(_, message)| list.add(message, element));
+        if has_unknown_label(xml) {
+            list.add("a label that is not known is ignored", element);
+        }
+    }
+    list.finish()
 }
+
+/// It is not read, not under another assumption, and not known to be only for the drawing.
+fn has_unknown_label(part: Node<'_>) -> bool {
+    let is_known = |name: &str| match (part.name(), name) {
+        (_, "name" | "graphics" | "toolspecific" | "description" | "tagged") => true,
+        ("place", _) => [MARKING, FINAL_MARKING, CAPACITY]
+            .iter()
+            .any(|it| it.is_named(name)),
+        ("arc", _) => name == "arcpath" || WEIGHT.is_named(name) || ARC_TYPE.is_named(name),
+        _ => TRANSITION_LABELS
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name)),
+    };
+    part.children().any(|label| !is_known(label.name()))
+}
+
+const TRANSITION_LABELS: [&str; 13] = [
+    "orientation",
+    "rate",
+    "timed",
+    "infiniteServer",
+    "delay",
+    "priority",
+    "guard",
+    "condition",
+    "readVariable",
+    "writeVariable",
+    "type",
+    "splitType",
+    "joinType",
+];
 
 fn has_timing(transition: Node<'_>) -> bool {
     const TIME_TRIGGER: &str = "202";

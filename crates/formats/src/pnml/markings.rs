@@ -16,6 +16,9 @@ pub(super) fn finals<'a>(
     beside: Option<Node<'a>>,
 ) -> Result<Vec<Marking>, Invalid> {
     let lists = contents.final_markings.iter().copied().chain(beside);
+    lists
+        .clone()
+        .try_for_each(|list| require_only("marking", list))?;
     let mut finals = read_all(draft, lists.flat_map(|list| list.children_named("marking")))?;
     if finals.iter().all(Marking::is_empty) {
         finals.extend(final_in_places(contents)?);
@@ -36,6 +39,7 @@ pub(super) fn read_all<'a>(
 }
 
 fn read(draft: &Draft<'_>, node: Node<'_>) -> Result<Marking, Invalid> {
+    require_only("place", node)?;
     let mut marking = Marking::empty(draft.net.place_count());
     for entry in node.children_named("place") {
         let head = entry.start_tag();
@@ -48,12 +52,25 @@ fn read(draft: &Draft<'_>, node: Node<'_>) -> Result<Marking, Invalid> {
     Ok(marking)
 }
 
+fn require_only(name: &str, list: Node<'_>) -> Result<(), Invalid> {
+    let known = [name, "name", "graphics", "toolspecific"];
+    let Some(other) = list.children().find(|child| !known.contains(&child.name())) else {
+        return Ok(());
+    };
+    let message = format!(
+        "a <{}> lists <{name}> elements, so this <{}> cannot be read",
+        list.name(),
+        other.name()
+    );
+    Err(Invalid::syntax(other.start_tag(), message))
+}
+
 /// ProM's data nets store the final marking in the places themselves.
 fn final_in_places(contents: &Contents<'_>) -> Result<Option<Marking>, Invalid> {
-    let counts = contents.places.iter().map(|item| {
-        let label = labels::label(item.node, "finalMarking");
-        label.map_or(Ok(0), |label| label.count("token count"))
-    });
+    let counts = contents
+        .places
+        .iter()
+        .map(|item| labels::FINAL_MARKING.count(item.node));
     let marking = Marking::from(counts.collect::<Result<Vec<_>, _>>()?);
     Ok(Some(marking).filter(|marking| !marking.is_empty()))
 }

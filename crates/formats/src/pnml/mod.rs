@@ -85,7 +85,7 @@ fn read_net<'a>(
     finals_beside: Option<Node<'a>>,
     options: &'a ReadOptions,
 ) -> Result<Model, Invalid> {
-    let contents = Contents::of(net);
+    let contents = Contents::of(net)?;
     limits::check_nodes(
         contents.places.len() + contents.transitions.len(),
         net.start_tag(),
@@ -93,12 +93,26 @@ fn read_net<'a>(
     high_level::refuse(net, &contents)?;
     let mut draft = Draft::new(options);
     let transitions = nodes::add(&mut draft, &contents)?;
-    let warnings = arcs::add(&mut draft, &contents, graphics::bend_offset(net))?;
+    let places = draft.origins.places.iter().zip(&contents.places);
+    let mut parts: Vec<_> = places
+        .map(|(origin, item)| (origin.element, item.node))
+        .collect();
+    parts.extend(
+        transitions
+            .iter()
+            .map(|&(step, node)| (draft.origins[step].element, node)),
+    );
+    let warnings = arcs::add(
+        &mut draft,
+        &contents,
+        graphics::bend_offset(net),
+        &mut parts,
+    )?;
     draft.merge_arcs()?;
     for &(transition, node) in &transitions {
         record::restore_read_arcs(&mut draft, transition, node)?;
     }
-    let assumptions = ignored::assumptions(&draft.origins, &transitions);
+    let assumptions = ignored::assumptions(&parts);
     let finals = markings::finals(&draft, &contents, finals_beside)?;
     let declared = Declared {
         recorded: record::read(&draft, net, &finals)?,

@@ -37,13 +37,9 @@ fn element(item: Item<'_>, id: &str, noun: &'static str, shape: Shape) -> Elemen
 
 fn add_place<'a>(draft: &mut Draft<'a>, item: Item<'a>) -> Result<(), Invalid> {
     let id = labels::required(item.node, "id")?;
-    let count = |name, what| {
-        let label = labels::label(item.node, name);
-        label.map_or(Ok(0), |label| label.count(what))
-    };
     let element = draft.element(element(item, id, "place", Shape::Place))?;
-    let place = draft.place(id, element, count("initialMarking", "token count")?)?;
-    let capacity = Some(count("capacity", "capacity")?).filter(|&capacity| capacity > 0);
+    let place = draft.place(id, element, labels::MARKING.count(item.node)?)?;
+    let capacity = Some(labels::CAPACITY.count(item.node)?).filter(|&capacity| capacity > 0);
     let capacity = record::capacity(item.node)?.or(capacity);
     draft.net.set_capacity(place, capacity);
     Ok(())
@@ -96,6 +92,13 @@ fn add_references<'a>(draft: &mut Draft<'a>, references: &[Item<'a>]) -> Result<
     let mut unresolved = HashMap::new();
     for &Item { node, .. } in references {
         let id = labels::required(node, "id")?;
+        for setting in [labels::MARKING, labels::FINAL_MARKING, labels::CAPACITY] {
+            if setting.count(node)? > 0 {
+                let message = "a reference has no marking or capacity of its own";
+                let help = "give it to the place that is referred to";
+                return Err(Invalid::syntax(node.start_tag(), message).with_help(help));
+            }
+        }
         if unresolved.insert(id, node).is_some() {
             let message = format!("two nodes share the id {}", quote(id));
             return Err(Invalid::syntax(node.start_tag(), message));

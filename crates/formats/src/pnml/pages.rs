@@ -4,6 +4,7 @@
 //! The inner net declares the places around that transition again, under the same ids.
 
 use hashbrown::{HashMap, HashSet};
+use joinwise_model::Invalid;
 
 use crate::xml::Node;
 
@@ -21,23 +22,43 @@ pub(super) struct Contents<'a> {
     pub references: Vec<Item<'a>>,
     pub arcs: Vec<Item<'a>>,
     pub final_markings: Vec<Node<'a>>,
+    /// An element of no known kind that seems to hold a part of the net.
+    unread: Option<Node<'a>>,
     /// For each transition that gave way to its subprocess, the places that the subprocess declares.
     pub inlined: HashMap<&'a str, HashSet<&'a str>>,
 }
 
 impl<'a> Contents<'a> {
-    pub(super) fn of(net: Node<'a>) -> Self {
+    pub(super) fn of(net: Node<'a>) -> Result<Self, Invalid> {
         let mut walk = Walk::default();
         walk.net(net);
         let mut contents = walk.contents;
+        if let Some(unread) = contents.unread {
+            let message = format!(
+                "a <{}> cannot be read here, and the net would be another without it",
+                unread.name()
+            );
+            let help = "export the net as standard PNML";
+            return Err(Invalid::syntax(unread.start_tag(), message).with_help(help));
+        }
         let inlined = &contents.inlined;
         if !inlined.is_empty() {
             let is_inlined =
                 |item: &Item<'a>| id(item.node).is_some_and(|id| inlined.contains_key(id));
             contents.transitions.retain(|item| !is_inlined(item));
         }
-        contents
+        Ok(contents)
     }
+}
+
+/// As TAPAAL's own `<inputArc>` does, or the `<instance>` of a module.
+fn bears_on_net(unknown: Node<'_>) -> bool {
+    let is_part = |node: Node<'_>| {
+        let name = node.name().to_ascii_lowercase();
+        matches!(&*name, "place" | "transition" | "arc" | "instance")
+            || (node.attribute("source").is_some() && node.attribute("target").is_some())
+    };
+    unknown.descendants().any(is_part)
 }
 
 fn id(node: Node<'_>) -> Option<&str> {
@@ -104,10 +125,16 @@ impl<'a> Walk<'a> {
                 "transition" => self.contents.transitions.push(item),
                 "referencePlace" | "referenceTransition" => self.contents.references.push(item),
                 "arc" => self.contents.arcs.push(item),
-                "finalmarkings" => self.contents.final_markings.push(node),
                 "page" => self.page(node, subprocesses, border),
                 "net" => subprocesses.push((id(page), node)),
-                _ => {}
+                name if name.eq_ignore_ascii_case("finalmarkings") => {
+                    self.contents.final_markings.push(node)
+                }
+                "toolspecific" => {}
+                _ => {
+                    self.contents.unread =
+                        self.contents.unread.or(bears_on_net(node).then_some(node))
+                }
             }
         }
     }

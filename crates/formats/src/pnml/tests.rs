@@ -277,3 +277,103 @@ fn silence_is_kept_and_time_priority_and_guards_are_assumptions() {
         .collect();
     assert_eq!(affected, [["t"], ["p"], ["g"]]);
 }
+
+#[test]
+fn a_marking_weight_or_type_is_read_in_any_form() {
+    for (attributes, labels) in [
+        ("", "<initialMarking tokens='2'/>"),
+        ("", "<initialmarking><text>2</text></initialmarking>"),
+        ("", "<marking><value>2</value></marking>"),
+        ("tokens='2'", ""),
+        (
+            "initialMarking='2'",
+            "<initialMarking><text>+2</text></initialMarking>",
+        ),
+        (
+            "",
+            "<initialMarking><graphics><offset x='1' y='1'/></graphics></initialMarking><initialMarking>2</initialMarking>",
+        ),
+    ] {
+        let model = net(&format!("<place id='p' {attributes}>{labels}</place>"));
+        assert_eq!(
+            model.stored_marking.unwrap()[FIRST],
+            2,
+            "{attributes} {labels}"
+        );
+    }
+    assert_eq!(arcs("", "<inscription weight='3'/>").inputs, [(FIRST, 3)]);
+    assert_eq!(
+        arcs("", "<inscription><text/><graphics/></inscription>").inputs,
+        [(FIRST, 1)]
+    );
+    assert_eq!(
+        arcs("", "<arcType><text>reset</text></arcType>").resets,
+        [FIRST]
+    );
+}
+
+#[test]
+fn what_is_present_and_cannot_be_read_is_invalid() {
+    let place = |labels| format!("<place id='p'>{labels}</place>");
+    let arc = |labels| format!("<arc source='i' target='t'>{labels}</arc>");
+    for (part, words) in [
+        (
+            place("<initialMarking tokens='two'/>"),
+            "'two' is not a whole number",
+        ),
+        (
+            place("<initialMarking n='2'/>"),
+            "token count in this <initialMarking> cannot be read",
+        ),
+        (
+            place("<initialMarking><value><int>2</int></value></initialMarking>"),
+            "cannot be read",
+        ),
+        (
+            place("<capacity><max>2</max></capacity>"),
+            "capacity in this <capacity>",
+        ),
+        (place("<finalMarking n='1'/>"), "cannot be read"),
+        (
+            place("<initialMarking>1</initialMarking><initialMarking>2</initialMarking>"),
+            "both as '1' and as '2'",
+        ),
+        (
+            arc("<inscription weight='0'/>"),
+            "'0' is not a positive whole number",
+        ),
+        (
+            arc("<inscription>2</inscription><weight>3</weight>"),
+            "both as '2' and as '3'",
+        ),
+        (arc("<type kind='inhibitor'/>"), "arc type in this <type>"),
+        (
+            "<referencePlace id='r' ref='i'><initialMarking>1</initialMarking></referencePlace>"
+                .to_owned(),
+            "no marking or capacity of its own",
+        ),
+        (
+            "<inhibitorArc source='o' target='t'/>".to_owned(),
+            "<inhibitorArc> cannot be read",
+        ),
+        ("<arcs><arc/></arcs>".to_owned(), "<arcs> cannot be read"),
+        (
+            "<finalMarkings><place idref='o'/></finalMarkings>".to_owned(),
+            "this <place> cannot be read",
+        ),
+    ] {
+        let (message, _) = complaint("n.pnml", &pnml(&format!("{ONE_STEP}{part}")));
+        assert!(message.contains(words), "{part}: {message}");
+    }
+}
+
+#[test]
+fn an_unknown_label_is_an_assumption() {
+    let model = net(&format!(
+        "{ONE_STEP}<transition id='u'><receive idref='order'/></transition>"
+    ));
+    let [assumption] = &model.assumptions[..] else {
+        panic!("{:?}", model.assumptions);
+    };
+    assert_eq!(assumption.elements, [model.elements.find("u").unwrap()]);
+}
