@@ -15,8 +15,10 @@ pub(super) fn workflow_ends(model: &Model) -> Result<(PlaceId, PlaceId), Box<Fin
     let net = &model.net;
     let (sources, sinks) = (workflow::sources(net), workflow::sinks(net));
     let mut causes = Causes::new(model);
-    causes.require_one(&sources, "source", "incoming", |arcs| &arcs.inputs);
-    causes.require_one(&sinks, "sink", "outgoing", |arcs| &arcs.outputs);
+    causes.require_one(&sources, "source", ("incoming", "input"), |arcs| {
+        &arcs.inputs
+    });
+    causes.require_one(&sinks, "sink", ("outgoing", "output"), |arcs| &arcs.outputs);
     let places = net.places().map(NetNode::Place);
     let nodes = net.transitions().map(NetNode::Transition).chain(places);
     causes.require_paths(nodes, (&sources, "source"), (&sinks, "sink"));
@@ -49,15 +51,39 @@ pub(super) fn check_extended(model: &Model) -> Result<(), Box<Finding>> {
 const TRY_EXPLORE: &str = "for a net that runs for ever, try `explore --liveness`";
 
 pub(super) fn with_advice(model: &Model, finding: Finding) -> Box<Finding> {
-    if workflow::sources(&model.net).is_empty() {
-        advise(finding, TRY_EXPLORE)
-    } else if check_extended(model).is_ok() {
-        let advice = "it is an extended workflow net, so try `--notion extended`";
-        advise(finding, advice)
-    } else {
-        Box::new(finding.with_help(
-            "give the net one source and one sink, and put every node on a path between them",
-        ))
+    let net = &model.net;
+    let (sources, sinks) = (workflow::sources(net), workflow::sinks(net));
+    let names = sinks
+        .iter()
+        .map(|&sink| model.quote(model.origins[sink].element));
+    let one_sink = (sinks.len() > 1).then(|| {
+        let names = wording::list(names, "and");
+        format!("lead each of {names} through a transition of its own to one new sink place")
+    });
+    if sources.is_empty() && !sinks.is_empty() {
+        let rest = one_sink.map_or(String::new(), |advice| format!(", and {advice}"));
+        let advice = format!(
+            "to get a verdict, put a new source place and a transition before the start{rest}; {TRY_EXPLORE}"
+        );
+        return advise(finding, &advice);
+    }
+    if sources.is_empty() {
+        return advise(finding, TRY_EXPLORE);
+    }
+    let help = match one_sink {
+        Some(advice) => format!(
+            "if a case ends in just one of the sinks, {advice}, or declare the final markings in PNML"
+        ),
+        None => "give the net one source and one sink, and put every node on a path between them"
+            .to_owned(),
+    };
+    let finding = finding.with_help(help);
+    match check_extended(model) {
+        Ok(()) => advise(
+            finding,
+            "it is an extended workflow net, so try `--notion extended`",
+        ),
+        Err(_) => Box::new(finding),
     }
 }
 
@@ -103,7 +129,7 @@ impl<'a> Causes<'a> {
         &mut self,
         places: &[PlaceId],
         role: &str,
-        direction: &str,
+        (direction, place): (&str, &str),
         side: fn(&joinwise_net::Transition) -> &[joinwise_net::WeightedPlace],
     ) {
         let net = &self.model.net;
@@ -114,14 +140,16 @@ impl<'a> Causes<'a> {
             self.add(nodes, &note, |names| format!("it has {count} ({names})"));
         } else if places.is_empty() {
             let clause =
-                format!("it has no {role} place, since every place has an {direction} arc");
+                format!("it has no {role} place, that is, no place without an {direction} arc");
             self.add_plain(&clause);
             let loose = net
                 .transitions()
                 .filter(|&step| side(&net[step]).is_empty());
-            self.add(loose.map(NetNode::Transition), &note, |names| {
-                format!("there is no {direction} arc at {names}")
-            });
+            self.add(
+                loose.map(NetNode::Transition),
+                &format!("has no {place} place"),
+                |names| format!("no {place} place is connected to {names}"),
+            );
         }
     }
 

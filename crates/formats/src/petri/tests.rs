@@ -28,7 +28,7 @@ fn a_departure_names_its_nodes_and_what_to_try() {
     );
     assert_departs(
         &model("n.tpn", "place i; trans t in i;"),
-        "it has no sink place, since every place has an outgoing arc; there is no outgoing arc at 't'",
+        "it has no sink place, that is, no place without an outgoing arc; no output place is connected to 't'",
         &["t"],
     );
     assert_departs(
@@ -118,4 +118,16 @@ fn only_tasks_must_lie_on_a_path_of_an_extended_net() {
     );
     let silent = drain("<toolspecific tool='ProM' activity='$invisible$'/>");
     assert_eq!(silent.goal.unwrap().must_fire.len(), 1);
+}
+
+#[test]
+fn a_state_machine_with_two_ends_is_told_how_to_get_a_verdict() {
+    let ends = "place i init 1; place a; place b; trans t in i out a; trans u in i out b;";
+    let goal = |more: &str| crate::fixtures::model("n.tpn", format!("{ends}{more}")).goal;
+    let advice = "lead each of 'a' and 'b' through a transition of its own to one new sink place";
+    assert!(goal("").unwrap_err().help.unwrap().contains(advice));
+    let again = "trans again in i out i;";
+    assert!(goal(again).unwrap_err().message.contains(advice));
+    let followed = "place s; trans x in s out i; place o; trans y in a out o; trans z in b out o;";
+    assert!(goal(&format!("{again}{followed}")).is_ok());
 }
