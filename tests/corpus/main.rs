@@ -5,6 +5,7 @@ mod deployed;
 mod drawings;
 mod expected;
 mod exports;
+mod iso;
 mod mcc;
 mod nets;
 mod uml;
@@ -24,6 +25,7 @@ const SUITES: &[&[Test]] = &[
     deployed::TESTS,
     drawings::TESTS,
     exports::TESTS,
+    iso::TESTS,
     mcc::TESTS,
     nets::TESTS,
     uml::TESTS,

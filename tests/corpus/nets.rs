@@ -7,10 +7,16 @@ use joinwise_model::{Finding, Kind};
 
 use crate::{Test, expected};
 
-pub const TESTS: &[Test] = &[(
-    "nets::are_valid_or_invalid_for_the_expected_reason",
-    are_valid_or_invalid_for_the_expected_reason,
-)];
+pub const TESTS: &[Test] = &[
+    (
+        "nets::are_valid_or_invalid_for_the_expected_reason",
+        are_valid_or_invalid_for_the_expected_reason,
+    ),
+    ("nets::misreads_of_pnml_and_dot", |corpus| {
+        let is_wanted = |file: &str| file.ends_with(".pnml") || file.ends_with(".dot");
+        crate::cases::meet(&corpus.join("misread"), is_wanted);
+    }),
+];
 
 fn read(path: &Path) -> Reading {
     let bytes = std::fs::read(path).expect("the file is readable");

@@ -5,7 +5,13 @@ use std::path::Path;
 
 use crate::Test;
 
-pub const TESTS: &[Test] = &[("uml::verdicts_follow_the_edges", verdicts_follow_the_edges)];
+pub const TESTS: &[Test] = &[
+    ("uml::verdicts_follow_the_edges", verdicts_follow_the_edges),
+    ("uml::misreads", |corpus| {
+        let is_uml = |file: &str| file.ends_with(".uml") || file == "magicdraw";
+        crate::cases::meet(&corpus.join("misread"), is_uml);
+    }),
+];
 
 /// The file, the activity, the kind of its fault, and the elements that the fault must name.
 const EXPECTED: [(&str, &str, Option<&str>, &[&str]); 8] = [

@@ -78,6 +78,7 @@ impl Conversion {
             target,
             write: WriteOptions {
                 layout: Some(joinwise_report::net_positions),
+                ..WriteOptions::default()
             },
             draws_net: false,
             model: None,
@@ -93,6 +94,12 @@ impl Conversion {
     /// Whether `svg` draws the translated net instead of the model.
     pub fn net(self, draws_net: bool) -> Self {
         Self { draws_net, ..self }
+    }
+
+    /// Whether `pnml` keeps to the grammar of ISO/IEC 15909-2, without the additions that ProM needs.
+    pub fn iso(mut self, is_iso: bool) -> Self {
+        self.write.iso = is_iso;
+        self
     }
 
     /// Which of the file's models to write, instead of the first.
@@ -158,6 +165,10 @@ impl Checker {
         };
         if !conversion.formulas.is_empty() && !matches!(conversion.target, Target::Smv) {
             return Err(Error::refused("--file goes with --to smv"));
+        }
+        let is_pnml = matches!(conversion.target, Target::Language(it) if it.names == ["pnml"]);
+        if conversion.write.iso && !is_pnml {
+            return Err(Error::refused("--iso goes with --to pnml"));
         }
         let queries = conversion.formulas.parse();
         let queries = queries.map_err(|error| unusable(error.into_report(&file.name())))?;

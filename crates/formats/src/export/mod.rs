@@ -15,6 +15,8 @@ pub struct WriteOptions {
     /// Gives a centre to each place and then each transition, for those that the model does not
     /// draw itself. Without it they get no position.
     pub layout: Option<fn(&Net) -> Vec<Point>>,
+    /// For PNML: only what the grammar of ISO/IEC 15909-2 allows.
+    pub iso: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -86,8 +86,14 @@ pub(crate) fn is_xml_id(text: &str) -> bool {
     text.starts_with(starts_name) && text.chars().all(continues_name)
 }
 
+/// Letters that every edition of XML allows. Validators still hold names to the narrowest.
 fn starts_name(sign: char) -> bool {
-    let is_in_range = matches!(sign, 'A'..='z' | 'À'..='\u{2FF}' | '\u{370}'..='\u{1FFF}' | '\u{3001}'..='\u{D7FF}');
+    let is_in_range = matches!(
+        sign,
+        'A'..='z' | 'À'..='ı' | 'Ĵ'..='ľ' | 'Ł'..='ň' | 'Ŋ'..='ž' | 'Έ'..='ώ' | 'Ў'..='я' | 'ё'..='ќ'
+            | '\u{5D0}'..='\u{5EA}' | '\u{621}'..='\u{63A}' | '\u{641}'..='\u{64A}'
+            | 'ぁ'..='ゔ' | 'ァ'..='ヺ' | '一'..='龥' | '가'..='힣'
+    );
     sign == '_' || (is_in_range && sign.is_alphabetic())
 }
 

@@ -106,6 +106,25 @@ fn generated_nets_and_goals_survive_pnml() {
 }
 
 #[test]
+fn generated_nets_and_goals_survive_iso_pnml() {
+    let options = WriteOptions {
+        iso: true,
+        ..WriteOptions::default()
+    };
+    for seed in cases(300) {
+        let model = generated(seed);
+        let text = crate::pnml::write(&model, &options).unwrap().text;
+        let (back, plain) = (fixtures::model("export.pnml", text), reread(&model));
+        assert_eq!(
+            (&back.net, &back.goal),
+            (&model.net, &model.goal),
+            "seed {seed}"
+        );
+        assert_eq!(back.origins, plain.origins, "seed {seed}");
+    }
+}
+
+#[test]
 fn generated_routes_survive_pnml() {
     for seed in cases(100) {
         let route = routes::arbitrary(&mut Rng::with_seed(seed), 8).to_route();
@@ -266,8 +285,8 @@ fn an_export_is_checked_as_it_now_stands() {
         text.replace(r#"<arc id="arc_9" source="finish" target="receipt"/>"#, ""),
     );
     assert_eq!(cut.net[TransitionId::new(2)].reads, []);
-    let (message, _) = complaint("n.pnml", &text.replace("version=\"1\"", "version=\"2\""));
-    assert_eq!(message, "this export is of version '2', which is unknown");
+    let (message, _) = complaint("n.pnml", &text.replace("version=\"1\"", "version=\"3\""));
+    assert_eq!(message, "this export is of version '3', which is unknown");
     let options = ReadOptions {
         notion: Some(Notion::Classical),
         ..ReadOptions::default()

@@ -4,7 +4,7 @@ use joinwise_model::{ArcKind, ElementId, Finding, Invalid, Kind, wording::quote}
 
 use super::labels::Label;
 use super::pages::{Contents, Item};
-use super::{graphics, labels};
+use super::{graphics, labels, record};
 use crate::petri::{Arc, Draft};
 use crate::xml::Node;
 
@@ -28,8 +28,10 @@ pub(super) fn add<'a>(
             }
             continue;
         }
+        let recorded = labels::ARC_TYPE.read(record::of(node)?.unwrap_or(node), kind)?;
         let kind = labels::ARC_TYPE
             .read(node, kind)?
+            .or(recorded)
             .unwrap_or(ArcKind::Normal);
         let arc = Arc {
             from: draft.node(source, "the arc", head)?,

@@ -113,7 +113,8 @@ fn read_net<'a>(
         record::restore_read_arcs(&mut draft, transition, node)?;
     }
     let assumptions = ignored::assumptions(&parts);
-    let finals = markings::finals(&draft, &contents, finals_beside)?;
+    let recorded = record::of(net)?.and_then(|record| record.child("finalmarkings"));
+    let finals = markings::finals(&draft, &contents, finals_beside.or(recorded))?;
     let declared = Declared {
         recorded: record::read(&draft, net, &finals)?,
         finals,

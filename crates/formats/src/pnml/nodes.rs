@@ -79,6 +79,7 @@ fn is_silent(transition: Node<'_>) -> bool {
     let says_so = |tool: Node<'_>| {
         let activity = tool.attribute("activity");
         activity.is_some_and(|activity| activity.contains("$invisible$"))
+            || (tool.attribute("tool") == Some(record::TOOL) && tool.child("silent").is_some())
             || tool.children_named("property").any(|property| {
                 property.attribute("key") == Some("invisible") && is_true(property.text())
             })

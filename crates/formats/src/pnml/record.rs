@@ -14,6 +14,9 @@ use crate::xml::Node;
 
 pub(crate) const TOOL: &str = "joinwise";
 pub(crate) const VERSION: &str = "1";
+/// It also holds what ProM's additions say elsewhere. A reader of version 1 would miss that, and
+/// check another net.
+pub(crate) const ISO_VERSION: &str = "2";
 
 pub(super) fn read(
     draft: &Draft<'_>,
@@ -69,12 +72,12 @@ pub(super) fn restore_read_arcs(
     Ok(())
 }
 
-fn of(owner: Node<'_>) -> Result<Option<Node<'_>>, Invalid> {
+pub(super) fn of(owner: Node<'_>) -> Result<Option<Node<'_>>, Invalid> {
     let Some(record) = labels::of_tool(owner, TOOL).next() else {
         return Ok(None);
     };
     let version = labels::required(record, "version")?;
-    if version != VERSION {
+    if ![VERSION, ISO_VERSION].contains(&version) {
         let message = format!(
             "this export is of version {}, which is unknown",
             quote(version)

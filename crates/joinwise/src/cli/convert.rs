@@ -19,6 +19,9 @@ pub struct Convert {
     /// Draw the translated net instead of the model (svg)
     #[arg(long)]
     net: bool,
+    /// Keep to the standard's grammar, without the additions that ProM needs (pnml)
+    #[arg(long)]
+    iso: bool,
     /// Which of the file's models to write [default: the first]
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
@@ -70,7 +73,7 @@ impl Convert {
             conversion = conversion.model(name);
         }
         let formulas = query::read_files(&self.formulas, &self.options)?;
-        Ok(conversion.net(self.net).formulas(formulas))
+        Ok(conversion.net(self.net).iso(self.iso).formulas(formulas))
     }
 
     /// Where standard output is meant for the converted model, the report stays out of it.

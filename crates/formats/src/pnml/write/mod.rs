@@ -1,11 +1,13 @@
-//! PNML by ISO/IEC 15909-2, on one page, with ProM's additions.
+//! PNML by ISO/IEC 15909-2, on one page. ProM's additions stand where ProM looks for them, unless
+//! the file must pass the standard's grammar: then they move into our record.
 
+mod notes;
 mod record;
 mod xml;
 
 use hashbrown::HashMap;
 use joinwise_model::{ArcKind, Bounds, Element, ElementId, LinkStyle, Model, Point};
-use joinwise_net::{Completion, Marking, PlaceId, Transition, TransitionId};
+use joinwise_net::{Marking, PlaceId, TransitionId};
 
 use self::xml::Writer;
 use crate::export::names::{self, Ids};
@@ -16,7 +18,7 @@ const NET_TYPE: &str = "http://www.pnml.org/version-2009/grammar/ptnet";
 
 pub fn write(model: &Model, options: &WriteOptions) -> Result<Export, ExportError> {
     let initial = initial_marking(model);
-    let is_legal = if model.notation.is_net() {
+    let is_legal = if model.notation.is_net() && !options.iso {
         can_be_kept
     } else {
         names::is_xml_id
@@ -25,6 +27,7 @@ pub fn write(model: &Model, options: &WriteOptions) -> Result<Export, ExportErro
         model,
         ids: Ids::new(model, is_legal),
         options,
+        is_legal,
         layout: None,
         drawn_arcs: drawn_arcs(model),
         xml: Writer::default(),
@@ -35,13 +38,17 @@ pub fn write(model: &Model, options: &WriteOptions) -> Result<Export, ExportErro
     page.xml.label("name", &[], &model.name);
     page.write(&initial);
     let Page { mut xml, ids, .. } = page;
-    record::final_markings(&mut xml, model, &ids);
-    record::notion_and_goal(&mut xml, model, &initial, &ids);
-    let notes = notes(model, xml.has_replaced);
+    record::write(&mut xml, model, &initial, &ids, options.iso);
+    let notes = notes::of(model, options.iso, xml.has_replaced);
     Ok(Export {
         text: xml.finish(),
         notes,
     })
+}
+
+/// A node that loses its id keeps it as its name.
+fn changed(own: &str, written: &str) -> Option<String> {
+    (own != written).then(|| own.to_owned())
 }
 
 /// Whether an id that the user chose reads back as itself.
@@ -71,6 +78,7 @@ fn drawn_arcs(model: &Model) -> DrawnArcs<'_> {
 struct Page<'a> {
     model: &'a Model,
     ids: Ids,
+    is_legal: fn(&str) -> bool,
     options: &'a WriteOptions,
     /// Made when the first node needs it.
     layout: Option<Vec<Point>>,
@@ -100,14 +108,15 @@ impl Page<'_> {
     fn place(&mut self, place: PlaceId, initial: &Marking) {
         let model = self.model;
         self.xml.open("place", &[("id", &self.ids[place])]);
-        self.name(names::place_label(model, place));
+        let label = names::place_label(model, place);
+        self.name(label.or_else(|| changed(&model.origins[place].id, &self.ids[place])));
         self.graphics(model.origins[place].element, place.index());
         if initial[place] > 0 {
             self.xml
                 .label("initialMarking", &[], &initial[place].to_string());
         }
         if let Some(capacity) = model.net.capacity(place) {
-            record::open(&mut self.xml);
+            record::open(&mut self.xml, self.options.iso);
             self.xml.label("capacity", &[], &capacity.to_string());
             self.xml.close();
         }
@@ -117,12 +126,13 @@ impl Page<'_> {
     fn transition(&mut self, step: TransitionId) {
         let model = self.model;
         self.xml.open("transition", &[("id", &self.ids[step])]);
-        self.name(names::transition_label(model, step));
+        let label = names::transition_label(model, step);
+        self.name(label.or_else(|| changed(&model.origins[step].id, &self.ids[step])));
         self.graphics(
             model.origins[step].element,
             model.net.place_count() + step.index(),
         );
-        if names::is_silent(model, step) {
+        if names::is_silent(model, step) && !self.options.iso {
             let mark = [
                 ("tool", "ProM"),
                 ("version", "6.4"),
@@ -130,19 +140,23 @@ impl Page<'_> {
             ];
             self.xml.empty("toolspecific", &mark);
         }
-        self.operator_and_read_arcs(step);
+        self.transition_record(step);
         self.xml.close();
     }
 
-    fn operator_and_read_arcs(&mut self, step: TransitionId) {
+    fn transition_record(&mut self, step: TransitionId) {
         let model = self.model;
         let (arcs, origin) = (&model.net[step], &model.origins[step]);
         let element = &model.elements[origin.element];
         let is_operator = model.notation.is_net() && element.id != origin.id;
-        if !is_operator && arcs.reads.is_empty() {
+        let is_silent = self.options.iso && names::is_silent(model, step);
+        if !is_operator && !is_silent && arcs.reads.is_empty() {
             return;
         }
-        record::open(&mut self.xml);
+        record::open(&mut self.xml, self.options.iso);
+        if is_silent {
+            self.xml.empty("silent", &[]);
+        }
         if is_operator {
             self.xml.empty("operator", &[("id", &element.id)]);
         }
@@ -163,7 +177,7 @@ impl Page<'_> {
         let (from, to) = arc.ends(origins[arc.place].element, origins[step].element);
         let key = (from, to, arc.kind);
         let drawn = self.drawn_arcs.get(&key).copied();
-        let own_id = drawn.filter(|drawn| !drawn.is_anonymous && can_be_kept(&drawn.id));
+        let own_id = drawn.filter(|drawn| !drawn.is_anonymous && (self.is_legal)(&drawn.id));
         let id = self
             .ids
             .fresh(own_id.map_or("arc", |drawn| &drawn.id).to_owned());
@@ -182,10 +196,19 @@ impl Page<'_> {
         if arc.weight > 1 {
             self.xml.label("inscription", &[], &arc.weight.to_string());
         }
-        match arc.kind {
-            ArcKind::Inhibitor => self.xml.label("arctype", &[], "inhibitor"),
-            ArcKind::Reset => self.xml.label("arctype", &[], "reset"),
-            ArcKind::Normal | ArcKind::Read => {}
+        let special = match arc.kind {
+            ArcKind::Inhibitor => Some("inhibitor"),
+            ArcKind::Reset => Some("reset"),
+            ArcKind::Normal | ArcKind::Read => None,
+        };
+        match special {
+            Some(kind) if self.options.iso => {
+                record::open(&mut self.xml, true);
+                self.xml.label("arctype", &[], kind);
+                self.xml.close();
+            }
+            Some(kind) => self.xml.label("arctype", &[], kind),
+            None => {}
         }
         self.xml.close();
     }
@@ -222,7 +245,14 @@ impl Page<'_> {
         };
         self.xml.open("graphics", &[]);
         self.point("position", centre);
+        // The grammar allows four digits, of which one may follow the point.
+        let allowed = |side: f64| ((side * 10.0).round() / 10.0).clamp(0.1, 999.9);
         if x > 0.0 && y > 0.0 {
+            let [x, y] = if self.options.iso {
+                [x, y].map(allowed)
+            } else {
+                [x, y]
+            };
             self.point("dimension", Point { x, y });
         }
         self.xml.close();
@@ -233,46 +263,4 @@ impl Page<'_> {
         let [x, y] = [point.x, point.y].map(|value| ((value * 1e9).round() / 1e9).to_string());
         self.xml.empty(name, &[("x", &x), ("y", &y)]);
     }
-}
-
-fn notes(model: &Model, has_replaced: bool) -> Vec<String> {
-    let net = &model.net;
-    let has = |test: fn(&Transition) -> bool| net.transitions().any(|step| test(&net[step]));
-    let goal = model.goal.as_ref().ok();
-    let notes = [
-        (
-            has(|arcs| !arcs.inhibitors.is_empty()),
-            "the net has inhibitor arcs, written as ProM writes them; a tool that does not know <arctype> reads another net",
-        ),
-        (
-            has(|arcs| !arcs.resets.is_empty()),
-            "the net has reset arcs, written as ProM writes them; a tool that does not know <arctype> reads another net",
-        ),
-        (
-            has(|arcs| arcs.inhibitors.iter().any(|&(_, weight)| weight > 1)),
-            "some inhibitor arcs have a weight, which not every tool heeds",
-        ),
-        (
-            net.places().any(|place| net.capacity(place).is_some()),
-            "standard PNML has no capacities, so only joinwise reads them from this file",
-        ),
-        (
-            goal.is_some_and(|goal| goal.starts.len() > 1),
-            "a case can start in several ways; other tools see only the initial marking",
-        ),
-        (
-            goal.is_some_and(|goal| matches!(goal.completion, Completion::Resting { .. })),
-            "a case can end in more markings than the final one that other tools see",
-        ),
-        (
-            model.rounds.is_some(),
-            "detached work piles up in a loop, so the net has no finite state space, and a check of the file may give unknown",
-        ),
-        (
-            has_replaced,
-            "XML cannot hold control characters, so those in labels are replaced by their symbols",
-        ),
-    ];
-    let due = notes.into_iter().filter(|&(is_due, _)| is_due);
-    due.map(|(_, note)| note.to_owned()).collect()
 }

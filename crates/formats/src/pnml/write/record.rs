@@ -6,14 +6,27 @@ use joinwise_net::{Completion, Goal, Marking, PlaceId, TransitionId};
 
 use super::xml::Writer;
 use crate::export::names::{self, Ids};
-use crate::pnml::record::{TOOL, VERSION};
+use crate::pnml::record::{ISO_VERSION, TOOL, VERSION};
 use crate::workflow;
 
-pub(super) fn open(xml: &mut Writer) {
-    xml.open("toolspecific", &[("tool", TOOL), ("version", VERSION)]);
+pub(super) fn open(xml: &mut Writer, is_iso: bool) {
+    let version = if is_iso { ISO_VERSION } else { VERSION };
+    xml.open("toolspecific", &[("tool", TOOL), ("version", version)]);
 }
 
-pub(super) fn final_markings(xml: &mut Writer, model: &Model, ids: &Ids) {
+pub(super) fn write(xml: &mut Writer, model: &Model, initial: &Marking, ids: &Ids, is_iso: bool) {
+    if is_iso {
+        open(xml, is_iso);
+        final_markings(xml, model, ids);
+    } else {
+        final_markings(xml, model, ids);
+        open(xml, is_iso);
+    }
+    notion_and_goal(xml, model, initial, ids);
+    xml.close();
+}
+
+fn final_markings(xml: &mut Writer, model: &Model, ids: &Ids) {
     let Ok(goal) = &model.goal else {
         return;
     };
@@ -37,8 +50,7 @@ fn typical_end(model: &Model, goal: &Goal) -> Marking {
     Marking::with(net.place_count(), sink.map(|sink| (sink, 1)))
 }
 
-pub(super) fn notion_and_goal(xml: &mut Writer, model: &Model, initial: &Marking, ids: &Ids) {
-    open(xml);
+fn notion_and_goal(xml: &mut Writer, model: &Model, initial: &Marking, ids: &Ids) {
     xml.label("notion", &[], model.notion.name());
     if let Ok(goal) = &model.goal {
         xml.open("goal", &[]);
@@ -62,7 +74,6 @@ pub(super) fn notion_and_goal(xml: &mut Writer, model: &Model, initial: &Marking
         groups(xml, model, goal, ids);
         xml.close();
     }
-    xml.close();
 }
 
 /// A reader demands of an unmentioned transition what the notion does, so only departures are listed.
