@@ -28,6 +28,7 @@ pub struct Conversion {
     target: Target,
     write: WriteOptions,
     draws_net: bool,
+    short_circuits: bool,
     model: Option<String>,
     formulas: Formulas,
 }
@@ -81,6 +82,7 @@ impl Conversion {
                 ..WriteOptions::default()
             },
             draws_net: false,
+            short_circuits: false,
             model: None,
             formulas: Formulas::new(),
         })
@@ -102,6 +104,14 @@ impl Conversion {
         self
     }
 
+    /// Whether the net gets a transition from its end back to its start.
+    pub fn short_circuit(self, short_circuits: bool) -> Self {
+        Self {
+            short_circuits,
+            ..self
+        }
+    }
+
     /// Which of the file's models to write, instead of the first.
     pub fn model(self, name: &str) -> Self {
         Self {
@@ -116,6 +126,9 @@ impl Conversion {
     }
 
     fn write(&self, model: &Model, queries: &[Query], budget: &Budget) -> Result<Export, Error> {
+        let circuit = self.short_circuits.then(|| export::short_circuited(model));
+        let circuit = circuit.transpose().map_err(Error::refused)?;
+        let model = circuit.as_ref().unwrap_or(model);
         let plain = |text| export::Export {
             text,
             notes: Vec::new(),
@@ -125,7 +138,7 @@ impl Conversion {
                 let write = language.writer.expect("each target has a writer");
                 write(model, &self.write).map_err(Error::refused)?
             }
-            Target::Drawing if self.draws_net => plain(svg::net(model)),
+            Target::Drawing if self.draws_net || self.short_circuits => plain(svg::net(model)),
             Target::Drawing => plain(svg::model(model)),
             Target::LinearProgram => {
                 plain(joinwise_diagnose::joins::linear_program(model).map_err(Error::refused)?)
@@ -139,7 +152,7 @@ impl Conversion {
         Ok(Export {
             text,
             notes,
-            can_replace_source: is_own_format && model.notation.is_net(),
+            can_replace_source: is_own_format && model.notation.is_net() && !self.short_circuits,
         })
     }
 }

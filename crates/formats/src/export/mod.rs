@@ -4,8 +4,11 @@
 //! A format gets the net exactly or refuses it. What it cannot say of the goal is a note.
 
 pub(crate) mod arcs;
+mod circuit;
 pub(crate) mod names;
 pub(crate) mod plain;
+
+pub use circuit::short_circuited;
 
 use joinwise_model::{Model, Point};
 use joinwise_net::{Marking, Net};
@@ -38,6 +41,8 @@ pub enum ExportError {
         "{format} repeats a place for each token on an arc, so this net's file would be past the size limit"
     )]
     TooLarge { format: &'static str },
+    #[error("there is no short-circuited net, since {reason}")]
+    NoCircuit { reason: String },
 }
 
 /// The one marking that a file can store: the one that `explore` starts from.

@@ -296,3 +296,25 @@ fn an_export_is_checked_as_it_now_stands() {
         Notion::Classical
     );
 }
+
+#[test]
+fn the_short_circuit_leads_from_the_end_to_the_start() {
+    let net = model(
+        "n.tpn",
+        "place i; place short_circuit; trans t in i out short_circuit;",
+    );
+    let circuit = super::short_circuited(&net).unwrap();
+    let back = reread(&circuit);
+    let [source, sink] = [0, 1].map(PlaceId::new);
+    let added = &back.net[TransitionId::new(1)];
+    assert_eq!(
+        (&added.inputs[..], &added.outputs[..]),
+        (&[(sink, 1)][..], &[(source, 1)][..])
+    );
+    assert_eq!(back.origins.steps[1].id, "short_circuit_2");
+    assert_eq!(back.stored_marking, Some(vec![1, 0].into()));
+    assert!(matches!(
+        super::short_circuited(&circuit),
+        Err(ExportError::NoCircuit { .. })
+    ));
+}

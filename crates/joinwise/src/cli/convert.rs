@@ -22,6 +22,9 @@ pub struct Convert {
     /// Keep to the standard's grammar, without the additions that ProM needs (pnml)
     #[arg(long)]
     iso: bool,
+    /// Add a transition from the end back to the start
+    #[arg(long)]
+    short_circuit: bool,
     /// Which of the file's models to write [default: the first]
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
@@ -73,6 +76,7 @@ impl Convert {
             conversion = conversion.model(name);
         }
         let formulas = query::read_files(&self.formulas, &self.options)?;
+        let conversion = conversion.short_circuit(self.short_circuit);
         Ok(conversion.net(self.net).iso(self.iso).formulas(formulas))
     }
 
