@@ -1,11 +1,11 @@
-//! Words a step as an instruction, and names its parts for the JSON report.
+//! Words a operation as an instruction, and names its parts for the JSON report.
 
 use joinwise_formats::edit::Side;
 use joinwise_model::{Connector, Edit, ElementId, Model, Shape, wording};
 
-use super::step::Step;
+use super::operation::Operation;
 
-fn instruction(model: &Model, step: &Step) -> String {
+fn instruction(model: &Model, operation: &Operation) -> String {
     let (describe, quote) = (|id| model.describe(id), |id| model.quote(id));
     let far_ends = |links: &[ElementId], side: Side| {
         let far_end = |&link: &ElementId| quote(model.end(link, side.opposite()));
@@ -15,8 +15,8 @@ fn instruction(model: &Model, step: &Step) -> String {
         format!("{} {names}", side.pick("from", "to"))
     };
     let link = model.notation.link_noun;
-    match *step {
-        Step::ChangeKind { node, side, kind } => match model.elements[node].shape {
+    match *operation {
+        Operation::ChangeKind { node, side, kind } => match model.elements[node].shape {
             Shape::Task => format!(
                 "give {} {}",
                 describe(node),
@@ -28,7 +28,7 @@ fn instruction(model: &Model, step: &Step) -> String {
                 model.notation.words_for(kind, side)
             ),
         },
-        Step::InsertGateway {
+        Operation::InsertGateway {
             node,
             side,
             kind,
@@ -40,35 +40,37 @@ fn instruction(model: &Model, step: &Step) -> String {
             quote(node),
             far_ends(links, side),
         ),
-        Step::AddLink { from, to } => format!(
+        Operation::AddLink { from, to } => format!(
             "add {} from {} to {}",
             with_article(link),
             quote(from),
             quote(to)
         ),
-        Step::AddMessage { from, to, .. } => {
+        Operation::AddMessage { from, to, .. } => {
             format!(
                 "let {} also send a message to {}",
                 describe(from),
                 quote(to)
             )
         }
-        Step::RemoveLink(link) => format!("remove {}", describe(link)),
-        Step::MoveLink {
+        Operation::RemoveLink(link) => format!("remove {}", describe(link)),
+        Operation::MoveLink {
             link,
             side: Side::Join,
             node,
         } => format!("let {} end at {} instead", describe(link), quote(node)),
-        Step::MoveLink {
+        Operation::MoveLink {
             link,
             side: Side::Split,
             node,
         } => format!("let {} start at {} instead", describe(link), quote(node)),
-        Step::SetWeight { link, weight } => format!("give {} the weight {weight}", describe(link)),
-        Step::MergePlaces { kept, dropped } => {
+        Operation::SetWeight { link, weight } => {
+            format!("give {} the weight {weight}", describe(link))
+        }
+        Operation::MergePlaces { kept, dropped } => {
             format!("merge {} into {}", describe(dropped), quote(kept))
         }
-        Step::SplitPlace {
+        Operation::SplitPlace {
             place,
             side,
             ref links,
@@ -79,23 +81,23 @@ fn instruction(model: &Model, step: &Step) -> String {
             describe(place),
             side.pick("are joined", "run in parallel"),
         ),
-        Step::Reroute { link, to } => format!(
+        Operation::Reroute { link, to } => format!(
             "let {} end at a new place instead, with an arc on to {}",
             describe(link),
             quote(to)
         ),
-        Step::RemovePlace(place) => format!("remove {} and its arcs", describe(place)),
-        Step::AddTimeout(wait) => format!("add a timeout to {}", describe(wait)),
-        Step::MoveAfter { element, after } => {
+        Operation::RemovePlace(place) => format!("remove {} and its arcs", describe(place)),
+        Operation::AddTimeout(wait) => format!("add a timeout to {}", describe(wait)),
+        Operation::MoveAfter { element, after } => {
             format!("move {} after {}", describe(element), describe(after))
         }
-        Step::ChangeBlock { block, tag } => {
+        Operation::ChangeBlock { block, tag } => {
             format!("make {} {}", describe(block), with_article(tag))
         }
     }
 }
 
-pub(super) fn edit(model: &Model, step: &Step) -> Edit {
+pub(super) fn edit(model: &Model, operation: &Operation) -> Edit {
     let id = |element: ElementId| model.elements[element].id.clone();
     let ends = |link| {
         vec![
@@ -111,8 +113,8 @@ pub(super) fn edit(model: &Model, step: &Step) -> Edit {
             .collect();
         (side.pick("from", "to"), ids.join(", "))
     };
-    let (action, arguments) = match *step {
-        Step::ChangeKind { node, side, kind } => (
+    let (action, arguments) = match *operation {
+        Operation::ChangeKind { node, side, kind } => (
             "change_kind",
             vec![
                 ("id", id(node)),
@@ -120,10 +122,10 @@ pub(super) fn edit(model: &Model, step: &Step) -> Edit {
                 ("kind", kind_name(kind).into()),
             ],
         ),
-        Step::ChangeBlock { block, tag } => {
+        Operation::ChangeBlock { block, tag } => {
             ("change_kind", vec![("id", id(block)), ("kind", tag.into())])
         }
-        Step::InsertGateway {
+        Operation::InsertGateway {
             node,
             side,
             kind,
@@ -136,24 +138,24 @@ pub(super) fn edit(model: &Model, step: &Step) -> Edit {
                 far_ends(links, side),
             ],
         ),
-        Step::AddLink { from, to } => ("add_arc", vec![("from", id(from)), ("to", id(to))]),
-        Step::AddMessage { from, to, .. } => {
+        Operation::AddLink { from, to } => ("add_arc", vec![("from", id(from)), ("to", id(to))]),
+        Operation::AddMessage { from, to, .. } => {
             ("add_message", vec![("from", id(from)), ("to", id(to))])
         }
-        Step::RemoveLink(link) => ("remove_arc", ends(link)),
-        Step::MoveLink { link, side, node } => (
+        Operation::RemoveLink(link) => ("remove_arc", ends(link)),
+        Operation::MoveLink { link, side, node } => (
             "move_arc",
             link_with(link, side.pick("new_to", "new_from"), id(node)),
         ),
-        Step::SetWeight { link, weight } => (
+        Operation::SetWeight { link, weight } => (
             "change_weight",
             link_with(link, "weight", weight.to_string()),
         ),
-        Step::MergePlaces { kept, dropped } => (
+        Operation::MergePlaces { kept, dropped } => (
             "merge_places",
             vec![("id", id(dropped)), ("into", id(kept))],
         ),
-        Step::SplitPlace {
+        Operation::SplitPlace {
             place,
             side,
             ref links,
@@ -161,15 +163,17 @@ pub(super) fn edit(model: &Model, step: &Step) -> Edit {
             "split_place",
             vec![("id", id(place)), far_ends(links, side)],
         ),
-        Step::Reroute { link, to } => ("reroute_arc", link_with(link, "new_place_before", id(to))),
-        Step::RemovePlace(place) => ("remove_place", vec![("id", id(place))]),
-        Step::AddTimeout(wait) => ("add_timeout", vec![("id", id(wait))]),
-        Step::MoveAfter { element, after } => {
+        Operation::Reroute { link, to } => {
+            ("reroute_arc", link_with(link, "new_place_before", id(to)))
+        }
+        Operation::RemovePlace(place) => ("remove_place", vec![("id", id(place))]),
+        Operation::AddTimeout(wait) => ("add_timeout", vec![("id", id(wait))]),
+        Operation::MoveAfter { element, after } => {
             ("move", vec![("id", id(element)), ("after", id(after))])
         }
     };
     Edit {
-        instruction: instruction(model, step),
+        instruction: instruction(model, operation),
         action,
         arguments,
     }

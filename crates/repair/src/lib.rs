@@ -1,22 +1,22 @@
 //! Searches for the smallest edit that makes an unsound model sound.
 //!
-//! Edits are proposed near the fault and screened by trial runs. One that passes is made in the
+//! Edits are proposed near the fault and screened by simulated runs. One that passes is made in the
 //! source text, which is read again and decided. Only that proof makes it a repair, so the
 //! screening can cost a repair but never offer a false one.
 
+mod cost;
 mod describe;
 #[cfg(test)]
 mod fixtures;
-mod oddity;
+mod operation;
 mod patch;
 mod propose;
 mod round;
-mod scene;
 mod search;
-mod step;
+mod simulation;
+mod subject;
 #[cfg(test)]
 mod tests;
-mod trial;
 mod wiring;
 
 use std::sync::Arc;
@@ -24,21 +24,12 @@ use std::sync::Arc;
 use joinwise_diagnose::{Strategy, structure};
 use joinwise_formats::{Language, ReadOptions, read_source};
 use joinwise_model::{Finding, Model, Repair, Report, Severity, Verdict};
+use joinwise_net::effort::repair::{LEAST_READINGS, ON_A_NET, ON_A_TEXT, WITNESSES};
 use joinwise_net::{Budget, Limit};
 
-use scene::Setting;
 use search::Search;
-use trial::Machine;
-
-const MOST_REPAIRS: usize = 3;
-/// A longer list is a redesign, and does not fit a screen.
-const MOST_EDITS: usize = 12;
-
-/// In steps of trial runs. An edit of a net is tried without reading its text, and so needs less.
-const NET_EFFORT: u64 = 12_000_000;
-const EFFORT: u64 = 30_000_000;
-/// However large the model, there is effort enough to read it this often.
-const LEAST_READINGS: u64 = 20;
+use simulation::Scenario;
+use subject::Context;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
@@ -74,15 +65,12 @@ pub fn search(
     findings: &[Finding],
     budget: &Budget,
 ) -> Outcome {
-    let Some(machine) = Machine::new(model, false) else {
-        return Outcome::default();
-    };
     let options = ReadOptions {
         language: Language::of(model),
         budget: budget.clone(),
         ..options.clone()
     };
-    let setting = Setting {
+    let context = Context {
         position: position_in_file(model, &options),
         all_safe: structure::must_be_safe(model),
         options,
@@ -94,18 +82,18 @@ pub fn search(
         .clone()
         .filter_map(|finding| finding.witness.as_ref());
     let witnesses = witnesses
-        .take(8)
-        .map(|witness| machine.scenario_of(&witness.run, &witness.cycle));
+        .take(WITNESSES)
+        .map(|witness| Scenario::along(model, &witness.run, &witness.cycle));
     let blamed: Vec<_> = errors.take(1).flat_map(Finding::elements).take(2).collect();
     let effort = if model.notation.is_net() {
-        NET_EFFORT
+        ON_A_NET
     } else {
-        EFFORT
+        ON_A_TEXT
     };
     let mut search = Search::new(
         model,
-        &setting,
-        effort.max(LEAST_READINGS * scene::reading_effort(model)),
+        &context,
+        effort.max(LEAST_READINGS * subject::reading_effort(model)),
     );
     let limit = search.run(witnesses.collect(), &blamed).err();
     Outcome {

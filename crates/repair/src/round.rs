@@ -2,17 +2,18 @@
 
 use hashbrown::HashSet;
 use joinwise_model::Model;
-use joinwise_net::{Answer, Budget, Fault, Limit};
+use joinwise_net::effort::repair::{PER_BATCH, STATES_PER_PROOF};
+use joinwise_net::{Budget, Fault, Limit};
 use rayon::prelude::*;
 
-use super::oddity::{self, REWIRING};
-use super::propose::{self, Reach};
-use super::scene::{Scene, Setting, reading_effort};
-use super::step::Step;
-use super::trial::{Machine, Scenario, Score};
-use joinwise_diagnose::joins;
+use super::cost::{self, REWIRING};
+use super::operation::Operation;
+use super::propose::{self, Neighbourhood};
+use super::simulation::{Scenario, Score};
+use super::subject::{Context, Subject, reading_effort};
+use joinwise_diagnose::{Outcome, Strategy, decide};
 
-/// The effort that a search has spent, counted in steps of trial runs and never in time.
+/// The effort that a search has spent, counted in operations of simulated runs and never in time.
 pub(super) struct Effort {
     pub spent: u64,
     pub allowed: u64,
@@ -25,88 +26,91 @@ impl Effort {
 }
 
 /// An edit that lowers the score.
-pub(super) struct Lead {
-    pub step: Step,
+pub(super) struct Candidate {
+    pub operation: Operation,
     pub score: Score,
-    /// Ranks edits of equal merit: by [`oddity::of`], then by distance from the fault.
-    pub oddity: (u32, u32),
+    /// Ranks edits of equal merit: by [`cost::of`], then by distance from the fault.
+    pub cost: (u32, u32),
 }
 
-impl Lead {
+impl Candidate {
     /// It keeps every path of the model.
     pub fn is_plain(&self) -> bool {
-        self.oddity.0 < REWIRING
+        self.cost.0 < REWIRING
     }
 }
 
 pub(super) struct Round<'a> {
-    pub scene: &'a Scene<'a>,
-    setting: &'a Setting,
+    pub subject: &'a Subject<'a>,
+    context: &'a Context,
     scenarios: Vec<Scenario>,
-    tried: HashSet<Step>,
+    tried: HashSet<Operation>,
     /// Each was proved sound.
-    pub repairs: Vec<(Lead, Model)>,
-    pub leads: Vec<Lead>,
-    /// The faults of edited models that the trial runs had missed.
-    pub lessons: Vec<Scenario>,
+    pub repairs: Vec<(Candidate, Model)>,
+    pub leads: Vec<Candidate>,
+    /// The faults of edited models that the simulated runs had missed.
+    pub counterexamples: Vec<Scenario>,
     /// Some edits were left untried for lack of effort.
     pub is_partial: bool,
 }
 
 impl<'a> Round<'a> {
-    pub fn new(scene: &'a Scene<'a>, setting: &'a Setting) -> Self {
+    pub fn new(subject: &'a Subject<'a>, context: &'a Context) -> Self {
         Self {
-            scene,
-            setting,
-            scenarios: scene.baseline.scenarios.clone(),
+            subject,
+            context,
+            scenarios: subject.baseline.scenarios.clone(),
             tried: HashSet::new(),
             repairs: Vec::new(),
             leads: Vec::new(),
-            lessons: Vec::new(),
+            counterexamples: Vec::new(),
             is_partial: false,
         }
     }
 
-    /// Tries the edits within `reach`, spending about `share` at most, until `wanted` are proved.
+    /// Tries the edits within `neighbourhood`, spending about `share` at most, until `wanted` are proved.
     /// Looking for leads as well costs more, since an edit is not dropped at its first fault.
     pub fn try_edits(
         &mut self,
-        reach: Reach,
+        neighbourhood: Neighbourhood,
         seeks_leads: bool,
         wanted: usize,
         share: u64,
         effort: &mut Effort,
     ) -> Result<(), Limit> {
-        let scene = self.scene;
+        let subject = self.subject;
         let stop = effort.allowed.min(effort.spent + share);
         // On a large model, a good edit in hand is worth more than the effort to better it.
         let early_stop = effort.spent + effort.allowed / 64;
         // Each batch is judged by the same scenarios, however many threads share it.
-        let batch_size = (BATCH_EFFORT / reading_effort(scene.model)).clamp(2, 64) as usize;
+        let batch_size = (PER_BATCH / reading_effort(subject.model)).clamp(2, 64) as usize;
         let most_faults = if seeks_leads {
-            scene.baseline.score.total().saturating_sub(1)
+            subject.baseline.score.total().saturating_sub(1)
         } else {
             0
         };
-        let mut steps = propose::steps(scene, reach).peekable();
+        let mut operations = propose::operations(subject, neighbourhood).peekable();
         let mut faultless = Vec::new();
-        while steps.peek().is_some()
+        while operations.peek().is_some()
             && effort.spent < stop
-            && (reach != Reach::Far || self.repairs.len() < wanted)
+            && (neighbourhood != Neighbourhood::Far || self.repairs.len() < wanted)
         {
-            let mut batch: Vec<Step> = steps.by_ref().take(batch_size).collect();
+            let mut batch: Vec<Operation> = operations.by_ref().take(batch_size).collect();
             effort.spent += batch.len() as u64;
-            batch.retain(|step| {
-                !self.tried.contains(step) && (!seeks_leads || self.tried.insert(step.clone()))
+            batch.retain(|operation| {
+                !self.tried.contains(operation)
+                    && (!seeks_leads || self.tried.insert(operation.clone()))
             });
             for lead in self.screen(batch, most_faults, effort)? {
-                match lead.score.faults == 0 && self.tried.insert(lead.step.clone()) | seeks_leads {
+                match lead.score.faults == 0
+                    && self.tried.insert(lead.operation.clone()) | seeks_leads
+                {
                     true => faultless.push(lead),
                     false => self.leads.push(lead),
                 }
             }
             let is_late = effort.spent >= early_stop;
-            if reach == Reach::Far || is_late {
+            if neighbourhood == Neighbourhood::Far || is_late {
                 self.prove(std::mem::take(&mut faultless), wanted, effort)?;
             }
             let has_repair = self.repairs.iter().any(|(lead, _)| lead.is_plain());
@@ -114,49 +118,49 @@ impl<'a> Round<'a> {
                 break;
             }
         }
-        self.is_partial |= steps.peek().is_some() && effort.spent >= stop;
+        self.is_partial |= operations.peek().is_some() && effort.spent >= stop;
         self.prove(faultless, wanted, effort)
     }
 
     pub fn has_plain_lead(&self) -> bool {
-        self.leads.iter().any(Lead::is_plain)
+        self.leads.iter().any(Candidate::is_plain)
     }
 
     fn budget(&self) -> &Budget {
-        &self.setting.options.budget
+        &self.context.options.budget
     }
 
     fn screen(
         &self,
-        batch: Vec<Step>,
+        batch: Vec<Operation>,
         most_faults: u32,
         effort: &mut Effort,
-    ) -> Result<Vec<Lead>, Limit> {
-        let scene = self.scene;
-        let judge = |step: Step| {
+    ) -> Result<Vec<Candidate>, Limit> {
+        let subject = self.subject;
+        let judge = |operation: Operation| {
             self.budget().check()?;
             let mut spent = 0;
-            let score = scene.score(&step, &self.scenarios, most_faults, &mut spent);
-            Ok((step, score, spent))
+            let score = subject.score(&operation, &self.scenarios, most_faults, &mut spent);
+            Ok((operation, score, spent))
         };
         let judged: Vec<_> = batch
             .into_par_iter()
             .map(judge)
             .collect::<Result<_, Limit>>()?;
-        let before = scene.baseline.score;
+        let before = subject.baseline.score;
         let mut leads = Vec::new();
-        for (step, score, spent) in judged {
+        for (operation, score, spent) in judged {
             effort.spent += spent;
             if let Some(score) = score.filter(|score| score.total() < before.total().max(1)) {
-                let distance = step
+                let distance = operation
                     .elements()
                     .iter()
                     .take(2)
-                    .map(|&element| scene.distance(element))
+                    .map(|&element| subject.distance(element))
                     .max();
-                leads.push(Lead {
-                    oddity: (oddity::of(&step, scene.model), distance.unwrap_or(0)),
-                    step,
+                leads.push(Candidate {
+                    cost: (cost::of(&operation, subject.model), distance.unwrap_or(0)),
+                    operation,
                     score,
                 });
             }
@@ -167,16 +171,16 @@ impl<'a> Round<'a> {
     /// Decides the likeliest of `candidates`, until `wanted` better ones are known to be repairs.
     fn prove(
         &mut self,
-        mut candidates: Vec<Lead>,
+        mut candidates: Vec<Candidate>,
         wanted: usize,
         effort: &mut Effort,
     ) -> Result<(), Limit> {
-        candidates.sort_by_key(|lead| (lead.score.unfired, lead.oddity));
+        candidates.sort_by_key(|lead| (lead.score.unfired, lead.cost));
         for lead in candidates {
             let better = self
                 .repairs
                 .iter()
-                .filter(|(repair, _)| repair.oddity <= lead.oddity);
+                .filter(|(repair, _)| repair.cost <= lead.cost);
             if better.count() >= wanted {
                 continue;
             }
@@ -184,12 +188,13 @@ impl<'a> Round<'a> {
             if effort.left() == 0 {
                 break;
             }
-            let is_refuted = !self.lessons.is_empty()
+            let is_refuted = !self.counterexamples.is_empty()
                 && self
-                    .scene
-                    .score(&lead.step, &self.lessons, 0, &mut effort.spent)
+                    .subject
+                    .score(&lead.operation, &self.counterexamples, 0, &mut effort.spent)
                     .is_none();
-            let edited = (!is_refuted).then(|| self.scene.edited(&lead.step, &mut effort.spent));
+            let edited =
+                (!is_refuted).then(|| self.subject.edited(&lead.operation, &mut effort.spent));
             match edited {
                 Some(Some(model)) if self.is_sound(&model, effort)? => {
                     self.repairs.push((lead, model))
@@ -205,38 +210,20 @@ impl<'a> Round<'a> {
         let Ok(goal) = &model.goal else {
             return Ok(false);
         };
-        if let Some(settled) = &model.settled {
-            return Ok(settled.faults.is_empty());
-        }
-        // Hundreds of inclusive joins are too many for a search, and nothing to the solver.
-        if !model.net.is_plain() && joins::proves_sound(model, self.budget())? {
-            effort.spent += reading_effort(model);
-            return Ok(true);
-        }
         let state_effort = 8 + model.net.transition_count() as u64 / 8;
-        let states = (effort.allowed / 4 / state_effort).min(MOST_STATES);
-        let decision = joinwise_ladder::decide(&model.net, goal, &self.budget().capped(states));
+        let states = (effort.allowed / 4 / state_effort).min(STATES_PER_PROOF);
+        let decision = decide(model, goal, Strategy::Ladder, &self.budget().capped(states));
         effort.spent += 2 * reading_effort(model) + decision.states.min(states) * state_effort;
         self.budget().check()?;
-        let fault = match decision.answer {
-            Answer::Sound => return Ok(true),
-            Answer::Unknown(_) => {
-                self.is_partial = true;
-                return Ok(false);
+        match &decision.outcome {
+            Outcome::Fault(Fault::Unbounded { run, cycle, .. }) => {
+                (self.counterexamples).push(Scenario::along(model, run, cycle))
             }
-            Answer::Unsound(fault) => fault,
-        };
-        if let Some((run, machine)) = fault.run().zip(Machine::new(model, false)) {
-            let cycle = if let Fault::Unbounded { cycle, .. } = &fault {
-                &cycle[..]
-            } else {
-                &[]
-            };
-            self.lessons.push(machine.scenario_of(run, cycle));
+            Outcome::Fault(fault) => (self.counterexamples)
+                .extend(fault.run().map(|run| Scenario::along(model, run, &[]))),
+            Outcome::Unknown(_) => self.is_partial = true,
+            _ => {}
         }
-        Ok(false)
+        Ok(matches!(decision.outcome, Outcome::Sound))
     }
 }
-
-const BATCH_EFFORT: u64 = 400_000;
-const MOST_STATES: u64 = 200_000;

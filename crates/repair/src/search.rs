@@ -9,16 +9,14 @@ use std::collections::BTreeMap;
 use hashbrown::HashSet;
 use joinwise_model::{Edit, ElementId, Model, Repair};
 use joinwise_net::Limit;
+use joinwise_net::effort::repair::{BREADTH, EDITS, REPAIRS};
 
-use super::oddity::LAST_RESORT;
-use super::propose::Reach;
-use super::round::{Effort, Lead, Round};
-use super::scene::{Scene, Setting};
-use super::trial::{Scenario, fingerprint};
-use super::{MOST_EDITS, MOST_REPAIRS, describe};
-
-/// How many of a round's leads are followed up.
-const BREADTH: usize = 3;
+use super::cost::LAST_RESORT;
+use super::describe;
+use super::propose::Neighbourhood;
+use super::round::{Candidate, Effort, Round};
+use super::simulation::{Scenario, fingerprint};
+use super::subject::{Context, Subject};
 
 /// The edits that lead from the user's model to an edited one.
 #[derive(Clone, Default)]
@@ -26,23 +24,23 @@ struct Chain {
     edits: Vec<Edit>,
     /// As the user's model numbers them.
     elements: Vec<ElementId>,
-    lessons: Vec<Scenario>,
+    counterexamples: Vec<Scenario>,
     /// How far its leads were from the best of their rounds.
     detours: usize,
     /// The sum over its edits.
-    oddity: u32,
+    cost: u32,
 }
 
 impl Chain {
     /// Lower is better.
     fn cost(&self) -> (usize, u32) {
-        (self.edits.len(), self.oddity)
+        (self.edits.len(), self.cost)
     }
 }
 
 pub(super) struct Search<'a> {
     original: &'a Model,
-    setting: &'a Setting,
+    context: &'a Context,
     effort: Effort,
     open: BTreeMap<(usize, Reverse<usize>, usize), (Chain, Model)>,
     seen: HashSet<u64>,
@@ -53,14 +51,14 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(original: &'a Model, setting: &'a Setting, allowed: u64) -> Self {
+    pub fn new(original: &'a Model, context: &'a Context, allowed: u64) -> Self {
         Self {
             original,
-            setting,
+            context,
             effort: Effort { spent: 0, allowed },
             open: BTreeMap::new(),
             seen: HashSet::from([fingerprint(&original.source.text)]),
-            best: (MOST_EDITS + 1, 0),
+            best: (EDITS + 1, 0),
             repairs: Vec::new(),
             is_partial: false,
         }
@@ -69,14 +67,14 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, witnesses: Vec<Scenario>, blamed: &[ElementId]) -> Result<(), Limit> {
         self.extend(
             &Chain {
-                lessons: witnesses,
+                counterexamples: witnesses,
                 ..Chain::default()
             },
             self.original,
             blamed,
         )?;
         while let Some((_, (chain, model))) = self.open.pop_first() {
-            if (chain.edits.len() + 1, chain.oddity) < self.best {
+            if (chain.edits.len() + 1, chain.cost) < self.best {
                 self.is_partial |= self.effort.left() == 0;
                 if self.effort.left() == 0 {
                     break;
@@ -88,17 +86,17 @@ impl<'a> Search<'a> {
     }
 
     fn extend(&mut self, chain: &Chain, model: &Model, blamed: &[ElementId]) -> Result<(), Limit> {
-        self.setting.options.budget.check()?;
-        let Some(scene) = Scene::of(
+        self.context.options.budget.check()?;
+        let Some(subject) = Subject::of(
             model,
-            self.setting,
-            &chain.lessons,
+            self.context,
+            &chain.counterexamples,
             blamed,
             &mut self.effort.spent,
         ) else {
             return Ok(());
         };
-        let mut round = Round::new(&scene, self.setting);
+        let mut round = Round::new(&subject, self.context);
         let tried = match chain.edits.is_empty() {
             true => try_everything(&mut round, &mut self.effort),
             false => try_nearby(&mut round, &mut self.effort),
@@ -114,13 +112,13 @@ impl<'a> Search<'a> {
 
     /// Replaces the repairs so far, if these are better.
     fn keep(&mut self, chain: &Chain, mut round: Round<'_>) {
-        round.repairs.sort_by_key(|(lead, _)| lead.oddity);
-        let cost = self.then(chain, round.scene, &round.repairs[0].0).cost();
+        round.repairs.sort_by_key(|(lead, _)| lead.cost);
+        let cost = self.then(chain, round.subject, &round.repairs[0].0).cost();
         if cost >= self.best {
             return;
         }
-        let repair = |(lead, model): &(Lead, Model)| {
-            let chain = self.then(chain, round.scene, lead);
+        let repair = |(lead, model): &(Candidate, Model)| {
+            let chain = self.then(chain, round.subject, lead);
             let instructions = chain.edits.iter().map(|edit| edit.instruction.as_str());
             Repair {
                 description: instructions.collect::<Vec<_>>().join("; "),
@@ -131,11 +129,7 @@ impl<'a> Search<'a> {
         };
         let mut repairs: Vec<Repair> = round.repairs.iter().map(repair).collect();
         repairs.dedup_by(|one, other| one.repaired_text == other.repaired_text);
-        repairs.truncate(if chain.edits.is_empty() {
-            MOST_REPAIRS
-        } else {
-            1
-        });
+        repairs.truncate(if chain.edits.is_empty() { REPAIRS } else { 1 });
         if self.repairs.is_empty() {
             // A better chain is worth as much effort again, and no more.
             let allowed = self.effort.allowed;
@@ -147,24 +141,26 @@ impl<'a> Search<'a> {
     fn follow(&mut self, chain: &Chain, mut round: Round<'_>) {
         round
             .leads
-            .sort_by_key(|lead| (lead.score.total(), lead.oddity));
+            .sort_by_key(|lead| (lead.score.total(), lead.cost));
         // Rewiring often hides more faults at once, so the best lead that does without it is second.
-        if let Some(plain @ 2..) = round.leads.iter().position(Lead::is_plain) {
+        if let Some(plain @ 2..) = round.leads.iter().position(Candidate::is_plain) {
             round.leads[1..=plain].rotate_right(1);
         }
         let mut followed = 0;
         for lead in round.leads.iter().take(3 * BREADTH) {
-            let edited = round.scene.edited(&lead.step, &mut self.effort.spent);
+            let edited = round
+                .subject
+                .edited(&lead.operation, &mut self.effort.spent);
             let Some(model) =
                 edited.filter(|model| self.seen.insert(fingerprint(&model.source.text)))
             else {
                 continue;
             };
-            let mut longer = self.then(chain, round.scene, lead);
+            let mut longer = self.then(chain, round.subject, lead);
             longer.detours += followed;
             longer
-                .lessons
-                .extend(round.lessons.iter().take(2 * BREADTH).cloned());
+                .counterexamples
+                .extend(round.counterexamples.iter().take(2 * BREADTH).cloned());
             self.open.insert(
                 (longer.detours, Reverse(longer.edits.len()), self.seen.len()),
                 (longer, model),
@@ -176,12 +172,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn then(&self, chain: &Chain, scene: &Scene<'_>, lead: &Lead) -> Chain {
-        let (mut chain, step) = (chain.clone(), &lead.step);
-        chain.oddity += lead.oddity.0;
-        chain.edits.push(describe::edit(scene.model, step));
-        for element in step.elements() {
-            let original = self.in_original(scene.model, element);
+    fn then(&self, chain: &Chain, subject: &Subject<'_>, lead: &Candidate) -> Chain {
+        let (mut chain, operation) = (chain.clone(), &lead.operation);
+        chain.cost += lead.cost.0;
+        chain.edits.push(describe::edit(subject.model, operation));
+        for element in operation.elements() {
+            let original = self.in_original(subject.model, element);
             chain
                 .elements
                 .extend(original.filter(|known| !chain.elements.contains(known)));
@@ -214,18 +210,18 @@ impl<'a> Search<'a> {
 /// A single edit beats every chain, so it is sought far and wide.
 fn try_everything(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
     let share = effort.allowed / 8;
-    round.try_edits(Reach::Near, true, MOST_REPAIRS, 2 * share, effort)?;
+    round.try_edits(Neighbourhood::Near, true, REPAIRS, 2 * share, effort)?;
     // The model may well have several faults, and the chain that mends them needs effort too.
     let share = if round.has_plain_lead() {
         share / 2
     } else {
         share
     };
-    round.try_edits(Reach::Anywhere, false, MOST_REPAIRS, share, effort)?;
-    let mut oddities = round.repairs.iter().map(|(lead, _)| lead.oddity.0);
-    if oddities.all(|oddity| oddity >= LAST_RESORT) {
+    round.try_edits(Neighbourhood::Anywhere, false, REPAIRS, share, effort)?;
+    let mut costs = round.repairs.iter().map(|(lead, _)| lead.cost.0);
+    if costs.all(|cost| cost >= LAST_RESORT) {
         round.try_edits(
-            Reach::Far,
+            Neighbourhood::Far,
             false,
             round.repairs.len() + 1,
             2 * share,
@@ -236,14 +232,14 @@ fn try_everything(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limi
 }
 
 fn try_nearby(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
-    round.try_edits(Reach::Near, true, 1, effort.allowed / 8, effort)?;
+    round.try_edits(Neighbourhood::Near, true, 1, effort.allowed / 8, effort)?;
     seek_leads_further(round, effort)
 }
 
 fn seek_leads_further(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
-    for reach in [Reach::Anywhere, Reach::Far] {
+    for neighbourhood in [Neighbourhood::Anywhere, Neighbourhood::Far] {
         if round.repairs.is_empty() && round.leads.is_empty() {
-            round.try_edits(reach, true, 1, effort.allowed / 16, effort)?;
+            round.try_edits(neighbourhood, true, 1, effort.allowed / 16, effort)?;
         }
     }
     Ok(())

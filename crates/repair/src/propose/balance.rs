@@ -8,63 +8,60 @@ use std::cmp::Reverse;
 
 use joinwise_formats::edit::Side;
 use joinwise_model::ElementId;
+use joinwise_net::effort::repair::{MOVED_ARCS, NEW_ARCS, SUSPECTS};
 use joinwise_net::{PlaceId, TransitionId};
 
 use super::add_link;
+use crate::operation::Operation;
 use crate::patch::NetNode;
-use crate::scene::Scene;
-use crate::step::Step;
-use crate::trial::{Record, Symptom};
+use crate::simulation::{Symptom, Trace};
+use crate::subject::Subject;
 
-const MOST_ADDED: usize = 5;
-const MOST_MOVED: usize = 2;
-const MOST_ARCS: usize = 12;
-
-pub(super) fn steps(scene: &Scene<'_>) -> Vec<Step> {
-    let mut steps = Vec::new();
-    for &(place, symptom) in &scene.symptoms {
-        let balance = Balance::of(scene, place, symptom);
-        let element = scene.model.origins[place].element;
+pub(super) fn operations(subject: &Subject<'_>) -> Vec<Operation> {
+    let mut operations = Vec::new();
+    for &(symptom, place) in &subject.symptoms {
+        let balance = Balance::of(subject, place, symptom);
+        let element = subject.model.origins[place].element;
         // A missing token wants another producer, and any other another consumer.
         let wanted = if symptom == Symptom::Missing {
             Side::Join
         } else {
             Side::Split
         };
-        steps.extend(
+        operations.extend(
             balance
-                .best(None, MOST_ADDED)
+                .best(None, NEW_ARCS)
                 .map(|other| add_link(element, wanted, other)),
         );
         for side in Side::BOTH {
-            for &link in scene.model.links(element, side).iter().take(MOST_ARCS) {
-                steps.extend(balance.moves(link, side, side == wanted));
+            for &link in subject.model.links(element, side).iter().take(SUSPECTS) {
+                operations.extend(balance.moves(link, side, side == wanted));
             }
         }
     }
-    steps
+    operations
 }
 
 struct Balance<'a> {
-    scene: &'a Scene<'a>,
+    subject: &'a Subject<'a>,
     place: PlaceId,
-    /// For each trial run, how many tokens the place was off by.
+    /// For each simulated run, how many tokens the place was off by.
     errors: Vec<i64>,
 }
 
 impl<'a> Balance<'a> {
-    fn of(scene: &'a Scene<'a>, place: PlaceId, symptom: Symptom) -> Self {
-        let error = |record: &Record| {
-            let own = record
-                .mishaps
+    fn of(subject: &'a Subject<'a>, place: PlaceId, symptom: Symptom) -> Self {
+        let error = |trace: &Trace| {
+            let own = trace
+                .deviations
                 .iter()
-                .filter(|mishap| (mishap.place, mishap.symptom) == (place, symptom));
-            own.map(|mishap| i64::from(mishap.tokens)).sum()
+                .filter(|deviation| (deviation.place, deviation.symptom) == (place, symptom));
+            own.map(|deviation| i64::from(deviation.tokens)).sum()
         };
         Self {
-            scene,
+            subject,
             place,
-            errors: scene.baseline.records.iter().map(error).collect(),
+            errors: subject.baseline.traces.iter().map(error).collect(),
         }
     }
 
@@ -76,9 +73,9 @@ impl<'a> Balance<'a> {
         most: usize,
     ) -> impl Iterator<Item = ElementId> + use<'a> {
         let gain = |step: TransitionId| {
-            let runs = self.scene.baseline.records.iter().zip(&self.errors);
-            let gain_in = |(record, &error): (&Record, &i64)| {
-                let fired = |step: TransitionId| i64::from(record.fired[step.index()]);
+            let runs = self.subject.baseline.traces.iter().zip(&self.errors);
+            let gain_in = |(trace, &error): (&Trace, &i64)| {
+                let fired = |step: TransitionId| i64::from(trace.fired[step.index()]);
                 let change = instead.map_or(-fired(step), |(old, sign)| {
                     sign * (fired(step) - fired(old))
                 });
@@ -95,14 +92,14 @@ impl<'a> Balance<'a> {
         gain: Gain,
         most: usize,
     ) -> std::vec::IntoIter<ElementId> {
-        let scene = self.scene;
-        let gains = scene
+        let subject = self.subject;
+        let gains = subject
             .model
             .net
             .transitions()
-            .map(|step| (gain(step), scene.model.origins[step].element));
+            .map(|step| (gain(step), subject.model.origins[step].element));
         let mut useful: Vec<_> = gains.filter(|&(gain, _)| gain > 0).collect();
-        useful.sort_by_key(|&(gain, element)| (Reverse(gain), scene.distance(element)));
+        useful.sort_by_key(|&(gain, element)| (Reverse(gain), subject.distance(element)));
         useful
             .into_iter()
             .take(most)
@@ -112,44 +109,47 @@ impl<'a> Balance<'a> {
     }
 
     /// Other ends for one of the place's arcs, which lessens its error or else causes it.
-    fn moves(&self, link: ElementId, side: Side, lessens_error: bool) -> Vec<Step> {
-        let scene = self.scene;
-        let Some(NetNode::Transition(step)) =
-            scene.patcher.node(scene.model.end(link, side.opposite()))
+    fn moves(&self, link: ElementId, side: Side, lessens_error: bool) -> Vec<Operation> {
+        let subject = self.subject;
+        let Some(NetNode::Transition(step)) = subject
+            .patcher
+            .node(subject.model.end(link, side.opposite()))
         else {
             return Vec::new();
         };
-        let others = self.best(Some((step, if lessens_error { -1 } else { 1 })), MOST_MOVED);
-        let mut steps: Vec<Step> = others
-            .map(|node| Step::MoveLink {
+        let others = self.best(Some((step, if lessens_error { -1 } else { 1 })), MOVED_ARCS);
+        let mut operations: Vec<Operation> = others
+            .map(|node| Operation::MoveLink {
                 link,
                 side: side.opposite(),
                 node,
             })
             .collect();
         if lessens_error {
-            return steps;
+            return operations;
         }
-        let troubled = scene.troubled.iter().filter(|&&other| other != self.place);
-        steps.extend(troubled.map(|&other| Step::MoveLink {
+        let troubled = subject
+            .troubled
+            .iter()
+            .filter(|&&other| other != self.place);
+        operations.extend(troubled.map(|&other| Operation::MoveLink {
             link,
             side,
-            node: scene.model.origins[other].element,
+            node: subject.model.origins[other].element,
         }));
         if side == Side::Join {
             let fires_along = |other: TransitionId| {
-                let same =
-                    |record: &Record| record.fired[other.index()] == record.fired[step.index()];
+                let same = |trace: &Trace| trace.fired[other.index()] == trace.fired[step.index()];
                 i64::from(
-                    scene.machine.rank(other) > scene.machine.rank(step)
-                        && scene.baseline.records.iter().all(same),
+                    subject.simulator.rank(other) > subject.simulator.rank(step)
+                        && subject.baseline.traces.iter().all(same),
                 )
             };
-            steps.extend(
-                self.nearest_with(fires_along, MOST_MOVED)
-                    .map(|to| Step::Reroute { link, to }),
+            operations.extend(
+                self.nearest_with(fires_along, MOVED_ARCS)
+                    .map(|to| Operation::Reroute { link, to }),
             );
         }
-        steps
+        operations
     }
 }

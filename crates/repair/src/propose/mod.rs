@@ -1,20 +1,21 @@
 //! The edits worth trying, for each kind of model.
 
 mod balance;
-mod flows;
+mod blocks;
+mod charts;
 mod messages;
 mod nets;
-mod routes;
 
 use joinwise_formats::edit::Side;
 use joinwise_model::{ElementId, Form};
+use joinwise_net::effort::repair::LINKS_IN_SUBSETS;
 
-use super::scene::Scene;
-use super::step::Step;
+use super::operation::Operation;
+use super::subject::Subject;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reach {
-    /// Edits aimed at the faults that the trial runs met.
+pub(super) enum Neighbourhood {
+    /// Edits aimed at the faults that the simulated runs met.
     Near,
     /// Edits of a single element, anywhere.
     Anywhere,
@@ -22,13 +23,16 @@ pub(super) enum Reach {
     Far,
 }
 
-pub(super) type Steps<'a> = Box<dyn Iterator<Item = Step> + 'a>;
+pub(super) type Operations<'a> = Box<dyn Iterator<Item = Operation> + 'a>;
 
-pub(super) fn steps<'a>(scene: &'a Scene<'_>, reach: Reach) -> Steps<'a> {
-    match scene.model.notation.form {
-        Form::Net => nets::steps(scene, reach),
-        Form::Blocks => routes::steps(scene, reach),
-        Form::Chart => flows::steps(scene, reach),
+pub(super) fn operations<'a>(
+    subject: &'a Subject<'_>,
+    neighbourhood: Neighbourhood,
+) -> Operations<'a> {
+    match subject.model.notation.form {
+        Form::Net => nets::operations(subject, neighbourhood),
+        Form::Blocks => blocks::operations(subject, neighbourhood),
+        Form::Chart => charts::operations(subject, neighbourhood),
     }
 }
 
@@ -44,7 +48,7 @@ fn diagonally<A: Copy, B: Copy>(firsts: Vec<A>, seconds: Vec<B>) -> impl Iterato
 }
 
 /// Takes from each in turn, until both are spent.
-fn alternately<'a>(mut one: Steps<'a>, mut other: Steps<'a>) -> Steps<'a> {
+fn alternately<'a>(mut one: Operations<'a>, mut other: Operations<'a>) -> Operations<'a> {
     Box::new(std::iter::from_fn(move || {
         std::mem::swap(&mut one, &mut other);
         other.next().or_else(|| one.next())
@@ -54,8 +58,7 @@ fn alternately<'a>(mut one: Steps<'a>, mut other: Steps<'a>) -> Steps<'a> {
 /// The sets of `links` to lead through a gateway or place of their own: few, and none with fewer
 /// than `least` or all of them.
 fn subsets(links: &[ElementId], least: usize) -> Vec<Vec<ElementId>> {
-    const WIDEST: usize = 5;
-    if links.len() > WIDEST {
+    if links.len() > LINKS_IN_SUBSETS {
         let all_but = |left_out| {
             links
                 .iter()
@@ -66,7 +69,7 @@ fn subsets(links: &[ElementId], least: usize) -> Vec<Vec<ElementId>> {
         return links
             .iter()
             .copied()
-            .take(2 * WIDEST)
+            .take(2 * LINKS_IN_SUBSETS)
             .map(all_but)
             .collect();
     }
@@ -83,10 +86,10 @@ fn subsets(links: &[ElementId], least: usize) -> Vec<Vec<ElementId>> {
 }
 
 /// The ends of links that can be moved without leaving their node with none.
-fn spare_ends(scene: &Scene<'_>) -> Vec<(ElementId, Side)> {
-    let sides = scene
+fn spare_ends(subject: &Subject<'_>) -> Vec<(ElementId, Side)> {
+    let sides = subject
         .nearest()
-        .flat_map(|node| Side::BOTH.map(|side| (scene.model.links(node, side), side)));
+        .flat_map(|node| Side::BOTH.map(|side| (subject.model.links(node, side), side)));
     let crowded = sides.filter(|(links, _)| links.len() > 1);
     crowded
         .flat_map(|(links, side)| links.iter().map(move |&link| (link, side)))
@@ -94,13 +97,13 @@ fn spare_ends(scene: &Scene<'_>) -> Vec<(ElementId, Side)> {
 }
 
 /// A link on that side of `node`, with `other` at its far end.
-fn add_link(node: ElementId, side: Side, other: ElementId) -> Step {
+fn add_link(node: ElementId, side: Side, other: ElementId) -> Operation {
     match side {
-        Side::Join => Step::AddLink {
+        Side::Join => Operation::AddLink {
             from: other,
             to: node,
         },
-        Side::Split => Step::AddLink {
+        Side::Split => Operation::AddLink {
             from: node,
             to: other,
         },

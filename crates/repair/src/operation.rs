@@ -5,7 +5,7 @@ use joinwise_model::{Connector, ElementId, Model};
 use joinwise_net::Tokens;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Step {
+pub(super) enum Operation {
     /// A gateway changes as a whole, and a task on that side only.
     ChangeKind {
         node: ElementId,
@@ -68,7 +68,7 @@ pub(super) enum Step {
     },
 }
 
-impl Step {
+impl Operation {
     pub fn changes(&self, model: &Model) -> Vec<Change> {
         match *self {
             Self::ChangeKind { node, side, kind } => {

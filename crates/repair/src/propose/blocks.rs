@@ -1,14 +1,17 @@
 //! Edits of an XRL route.
 
 use joinwise_model::{Block, ElementId, Elements};
+use joinwise_net::effort::repair::NEAR_BLOCK_EDITS;
 
-use super::{Reach, Steps};
-use crate::scene::Scene;
-use crate::step::Step;
+use super::{Neighbourhood, Operations};
+use crate::operation::Operation;
+use crate::subject::Subject;
 
-pub(super) fn steps<'a>(scene: &'a Scene<'_>, reach: Reach) -> Steps<'a> {
-    const NEAR_STEPS: usize = 60;
-    let elements = &scene.model.elements;
+pub(super) fn operations<'a>(
+    subject: &'a Subject<'_>,
+    neighbourhood: Neighbourhood,
+) -> Operations<'a> {
+    let elements = &subject.model.elements;
     let mut last_child = vec![None; elements.len()];
     for (id, parent) in elements
         .iter()
@@ -16,21 +19,25 @@ pub(super) fn steps<'a>(scene: &'a Scene<'_>, reach: Reach) -> Steps<'a> {
     {
         last_child[parent.index()] = Some(id);
     }
-    let blocks = scene
+    let blocks = subject
         .nearest()
         .filter(|&block| elements[block].block().is_some());
-    let steps = blocks.flat_map(move |block| of_block(elements, &last_child, block));
-    match reach {
-        Reach::Near => Box::new(steps.take(NEAR_STEPS)),
-        Reach::Anywhere => Box::new(steps),
-        Reach::Far => Box::new(std::iter::empty()),
+    let operations = blocks.flat_map(move |block| of_block(elements, &last_child, block));
+    match neighbourhood {
+        Neighbourhood::Near => Box::new(operations.take(NEAR_BLOCK_EDITS)),
+        Neighbourhood::Anywhere => Box::new(operations),
+        Neighbourhood::Far => Box::new(std::iter::empty()),
     }
 }
 
-fn of_block(elements: &Elements, last_child: &[Option<ElementId>], block: ElementId) -> Vec<Step> {
+fn of_block(
+    elements: &Elements,
+    last_child: &[Option<ElementId>],
+    block: ElementId,
+) -> Vec<Operation> {
     let become_one_of = |tags: &[&'static str]| {
         tags.iter()
-            .map(|&tag| Step::ChangeBlock { block, tag })
+            .map(|&tag| Operation::ChangeBlock { block, tag })
             .collect()
     };
     match elements[block].block() {
@@ -41,20 +48,20 @@ fn of_block(elements: &Elements, last_child: &[Option<ElementId>], block: Elemen
                 .filter_map(|up| last_child[up.index()]);
             lasts
                 .filter(|&after| after != block)
-                .map(|after| Step::MoveAfter {
+                .map(|after| Operation::MoveAfter {
                     element: block,
                     after,
                 })
                 .collect()
         }
         Some(Block::WaitAll) => vec![
-            Step::AddTimeout(block),
-            Step::ChangeBlock {
+            Operation::AddTimeout(block),
+            Operation::ChangeBlock {
                 block,
                 tag: "wait_any",
             },
         ],
-        Some(Block::WaitAny) => vec![Step::AddTimeout(block)],
+        Some(Block::WaitAny) => vec![Operation::AddTimeout(block)],
         Some(Block::ParallelSync) => become_one_of(&["choice", "parallel_no_sync"]),
         Some(Block::AnySequence) => become_one_of(&["sequence", "parallel_sync"]),
         Some(Block::Choice | Block::ParallelNoSync) => become_one_of(&["parallel_sync"]),
