@@ -1,10 +1,12 @@
 //! What `explain` adds to a report.
 
-use crate::{ElementId, Kind};
+use std::sync::Arc;
+
+use crate::{ElementId, Kind, Model};
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
-    /// Smallest first. Each was applied, and the edited model checked to be sound.
+    /// The likeliest first. Each was applied, and the edited model checked to be sound.
     pub repairs: Vec<Repair>,
     pub structure: Option<Structure>,
     pub graph: Option<GraphDiagnosis>,
@@ -17,13 +19,17 @@ pub struct Repair {
     /// An instruction in the model's own names.
     pub description: String,
     pub edits: Vec<Edit>,
-    /// The elements to highlight.
+    /// The elements of the original that the edits name.
     pub elements: Vec<ElementId>,
     /// The whole source text after the edits.
     pub repaired_text: String,
+    /// As it was read back from that text.
+    pub model: Arc<Model>,
+    /// For each element of `model`, the one of the original that it is, unless an edit adds it.
+    pub originals: Vec<Option<ElementId>>,
 }
 
-/// One change, as the JSON report shows it.
+/// One change. No other edit of its repair takes it back, and the repair needs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     /// Its part of the repair's description.
@@ -32,6 +38,14 @@ pub struct Edit {
     pub action: &'static str,
     /// Named arguments, with the ids of the user's file.
     pub arguments: Vec<(&'static str, String)>,
+    /// The index of the finding that it is for.
+    pub fault: usize,
+    /// Elements of the original that go. A link that moves goes, and another is added.
+    pub removed: Vec<ElementId>,
+    /// Elements of the repaired model.
+    pub added: Vec<ElementId>,
+    /// An element that gets another kind, name, weight or position: in the original, and repaired.
+    pub changed: Vec<(ElementId, ElementId)>,
 }
 
 /// Woflan's structural diagnosis of a net. Each list holds what was proved within the effort allowed.

@@ -1,69 +1,131 @@
-//! Ranks edits of one size by how likely they are what the modeller meant.
+//! Ranks edits by how likely they are what the modeller meant.
+//!
+//! Most faults come from one slip of the hand, so an edit that undoes a slip comes first. Where a
+//! split and its join differ, the join gives way, since the split decides which tasks run; unless
+//! what is written on the split shows that it was the one drawn wrongly.
 
-use joinwise_formats::edit::Side;
-use joinwise_model::{Connector, ElementId, LinkStyle, Model, Shape};
+use joinwise_diagnose::slips::{asks, decides, has_answers, is_copy};
+use joinwise_model::{Connector, ElementId, Model, Shape, Side};
 
+use super::chart::Chart;
 use super::operation::Operation;
+use super::subject::Subject;
 
-/// From here on, an edit adds or drops a path.
-pub(super) const REWIRING: u32 = 8;
-/// From here on, an edit makes the model sound by making it say something else.
-pub(super) const LAST_RESORT: u32 = 13;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Grade {
+    /// It undoes a slip that the model itself gives away.
+    Evident,
+    /// It undoes a slip that may have been made.
+    Slip,
+    /// It keeps every path, but says something new, as an inclusive join with no such split does.
+    Guess,
+    /// It adds or drops a path.
+    Rewiring,
+}
 
-/// Lower is likelier. A join comes before a split, whose kind decides which tasks run. An inclusive
-/// connector, which accepts whatever it is given, comes after those that say something.
-pub(super) fn of(operation: &Operation, model: &Model) -> u32 {
-    let at_split = |side| u32::from(side == Side::Split);
-    let of_connector = |node, side, kind| match kind {
-        Connector::And | Connector::Or if side == Side::Split && is_decision(model, node) => {
-            LAST_RESORT + u32::from(kind == Connector::Or)
-        }
-        Connector::Or => 6 + 4 * at_split(side),
-        _ => 2 * at_split(side),
-    };
-    let closes_loop = |from, to| LAST_RESORT * u32::from(model.leads(to, from));
-    match *operation {
-        Operation::ChangeKind { node, side, kind } => of_connector(node, side, kind),
-        Operation::InsertGateway {
-            node, side, kind, ..
-        } => of_connector(node, side, kind) + 1,
-        Operation::SetWeight { .. } | Operation::MoveAfter { .. } => 0,
-        Operation::SplitPlace { side, .. } => 3 + at_split(side),
-        Operation::MergePlaces { .. } | Operation::AddTimeout(_) => 3,
-        Operation::ChangeBlock { .. } => 4,
-        // A second sender on the path of the first sends the message whatever is decided.
-        Operation::AddMessage { like, from, .. } => {
-            let sender = model.end(like, Side::Split);
-            match model.leads(from, sender) || model.leads(sender, from) {
-                true => REWIRING + 1,
-                false => 4,
-            }
-        }
-        Operation::RemoveLink(_) => REWIRING,
-        Operation::AddLink { from, to } => closes_loop(from, to).max(REWIRING),
-        Operation::MoveLink { link, side, node } => {
-            let [to, from] = Side::BOTH.map(|side| model.end(link, side));
-            let (new_from, new_to) = side.pick((from, node), (node, to));
-            let new_loop = closes_loop(new_from, new_to).saturating_sub(closes_loop(from, to));
-            new_loop.max(REWIRING + 1)
-        }
-        Operation::Reroute { .. } => REWIRING + 2,
-        Operation::RemovePlace(_) => REWIRING + 4,
+/// Lower is likelier. The number ranks edits of one grade.
+pub(super) type Cost = (Grade, u32);
+
+impl Grade {
+    /// Whether an edit of the `other` grade is worth offering beside one of this.
+    pub fn admits(self, other: Self) -> bool {
+        other <= self || self >= Self::Guess
     }
 }
 
-/// Its author wrote down a question or its answers, and so meant only one way to be taken.
-fn is_decision(model: &Model, node: ElementId) -> bool {
-    let elements = &model.elements;
-    let is_answer = |&link: &ElementId| {
-        let style = elements[link].link().map(|link| link.style);
-        elements[link].name() != elements[link].id || style != Some(LinkStyle::Sequence)
+pub(super) fn of(subject: &Subject<'_>, operation: &Operation) -> Cost {
+    use Grade::{Rewiring, Slip};
+    let model = subject.model;
+    if let Some(cost) = (subject.chart.as_ref()).and_then(|chart| in_chart(chart, operation)) {
+        return cost;
+    }
+    let at_split = |side| u32::from(side == Side::Split);
+    let closes_loop = |from, to| u32::from(model.leads(to, from));
+    match *operation {
+        Operation::SetWeight { .. } | Operation::MoveAfter { .. } => (Slip, 0),
+        Operation::ChangeKind { side, .. } => (Slip, 2 * at_split(side)),
+        Operation::SplitPlace { side, .. } => (Slip, 3 + at_split(side)),
+        Operation::MergePlaces { .. } | Operation::AddTimeout(_) => (Slip, 3),
+        Operation::ChangeBlock { .. } => (Slip, 4),
+        Operation::AddLink { from, to } => (Rewiring, 5 * closes_loop(from, to)),
+        Operation::MoveLink { link, side, node } => {
+            let [to, from] = Side::BOTH.map(|side| model.end(link, side));
+            let (new_from, new_to) = side.pick((from, node), (node, to));
+            (Rewiring, 1 + 4 * closes_loop(new_from, new_to).saturating_sub(closes_loop(from, to)))
+        }
+        Operation::Reroute { .. } => (Rewiring, 2),
+        Operation::RemovePlace(_) => (Rewiring, 4),
+        _ => (Rewiring, 0),
+    }
+}
+
+fn in_chart(chart: &Chart<'_>, operation: &Operation) -> Option<Cost> {
+    use Grade::{Evident, Guess, Rewiring, Slip};
+    let model = chart.model;
+    let of_join = |kind, links: &[ElementId], rank| match kind {
+        Connector::Or if chart.has_inclusive_partner(links) => (Slip, rank + 1),
+        Connector::Or => (Guess, rank),
+        _ => (Slip, rank),
     };
-    let is_choice = matches!(
-        elements[node].shape,
-        Shape::Gateway(Connector::Xor | Connector::EventBased)
-    );
-    is_choice
-        && (elements[node].name().contains('?')
-            || model.links(node, Side::Split).iter().any(is_answer))
+    Some(match *operation {
+        Operation::RemoveLink(link) if is_copy(model, link) => (Evident, 0),
+        Operation::ChangeKind { node, side, kind } => {
+            let is_gateway = matches!(model.elements[node].shape, Shape::Gateway(_));
+            match side == Side::Split || (is_gateway && model.links(node, Side::Split).len() > 1) {
+                true => of_split(model, node, kind),
+                false => of_join(kind, model.links(node, side), 2),
+            }
+        }
+        Operation::InsertGateway { node, side: Side::Join, kind, ref links } => {
+            let from_elsewhere = links.iter().any(|&link| model.end(link, Side::Join) != node);
+            of_join(kind, links, 4 + 2 * u32::from(from_elsewhere))
+        }
+        Operation::InsertGateway { kind: Connector::Or, .. } => (Rewiring, 3),
+        Operation::InsertGateway { .. } => (Slip, 9),
+        Operation::MoveLink { link, side: Side::Join, node }
+            if chart.is_way_back(link)
+                && model.connector(model.end(link, Side::Join), Side::Join) == Some(Connector::And)
+                && is_merge(model, node) =>
+        {
+            // A merge with one way in has lost another.
+            (Slip, if model.links(node, Side::Join).len() == 1 { 3 } else { 5 })
+        }
+        // A second sender on the path of the first sends the message whatever is decided.
+        Operation::AddMessage { like, from } => {
+            let sender = model.end(like, Side::Split);
+            match chart.precedes(from, sender) || chart.precedes(sender, from) {
+                true => (Rewiring, 1),
+                false => (Guess, 0),
+            }
+        }
+        _ => return None,
+    })
+}
+
+pub(super) fn is_merge(model: &Model, node: ElementId) -> bool {
+    model.elements[node].shape == Shape::Gateway(Connector::Xor)
+        && model.links(node, Side::Split).len() == 1
+}
+
+fn of_split(model: &Model, split: ElementId, kind: Connector) -> Cost {
+    let is_parallel = model.connector(split, Side::Split) == Some(Connector::And);
+    let inclusive = u32::from(kind == Connector::Or);
+    match kind {
+        Connector::Xor | Connector::Or if is_parallel && asks(model, split) => (Grade::Evident, 1 + inclusive),
+        Connector::Xor | Connector::Or if is_parallel && has_answers(model, split) => (Grade::Slip, inclusive),
+        Connector::And if is_the_only_silent_choice(model, split) => (Grade::Slip, 1),
+        Connector::Or => (Grade::Rewiring, 2),
+        _ => (Grade::Slip, 8),
+    }
+}
+
+/// The author says at every other choice what is decided, so this one was not meant as a choice.
+fn is_the_only_silent_choice(model: &Model, split: ElementId) -> bool {
+    let is_choice = |&node: &ElementId| {
+        matches!(model.elements[node].shape, Shape::Gateway(Connector::Xor | Connector::Or))
+            && model.links(node, Side::Split).len() > 1
+    };
+    let nodes = model.elements.iter().map(|(id, _)| id);
+    let mut others = nodes.filter(|&node| node != split).filter(is_choice).peekable();
+    others.peek().is_some() && others.all(|node| decides(model, node))
 }

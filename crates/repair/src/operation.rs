@@ -1,7 +1,7 @@
-//! One edit as a modeller would make it, and the changes to the file that it takes.
+//! A change operation: one edit as a modeller would make it, and the changes to the file that it takes.
 
 use joinwise_formats::edit::{Change, End, NewNode, Side};
-use joinwise_model::{Connector, ElementId, Model};
+use joinwise_model::{Connector, ElementId, Model, Shape, Trigger};
 use joinwise_net::Tokens;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -12,7 +12,7 @@ pub(super) enum Operation {
         side: Side,
         kind: Connector,
     },
-    /// Leads some of a node's links through a new gateway.
+    /// Leads links through a new gateway on that side of a node: its own, or a loop's way back too.
     InsertGateway {
         node: ElementId,
         side: Side,
@@ -25,9 +25,7 @@ pub(super) enum Operation {
     },
     /// A message flow from a further sender to the receiver of the flow `like`.
     AddMessage {
-        like: ElementId,
-        from: ElementId,
-        to: ElementId,
+        like: ElementId, from: ElementId,
     },
     RemoveLink(ElementId),
     /// Gives a link another source (the `Split` side) or target (`Join`).
@@ -99,7 +97,7 @@ impl Operation {
                 from: End::Old(from),
                 to: End::Old(to),
             }],
-            Self::AddMessage { like, from, .. } => vec![Change::AddMessage { like, from }],
+            Self::AddMessage { like, from } => vec![Change::AddMessage { like, from }],
             Self::RemoveLink(link) => vec![Change::RemoveLink(link)],
             Self::MoveLink { link, side, node } => vec![Change::MoveLink {
                 link,
@@ -153,49 +151,43 @@ impl Operation {
         }
     }
 
-    /// The elements that it touches, the main one first.
-    pub fn elements(&self) -> Vec<ElementId> {
+    /// The element that stays, but gets another kind, name, weight or position.
+    pub fn altered(&self, model: &Model) -> Option<ElementId> {
         match *self {
-            Self::InsertGateway {
-                node, ref links, ..
+            Self::ChangeKind { node: one, .. }
+            | Self::SetWeight { link: one, .. }
+            | Self::MoveAfter { element: one, .. }
+            | Self::ChangeBlock { block: one, .. } => Some(one),
+            Self::AddMessage { from, .. } => {
+                (model.elements[from].shape == Shape::End(Trigger::None)).then_some(from)
             }
-            | Self::SplitPlace {
-                place: node,
-                ref links,
-                ..
-            } => [node].into_iter().chain(links.iter().copied()).collect(),
+            _ => None,
+        }
+    }
+
+    /// The elements that it names, the main one first.
+    pub fn elements(&self) -> Vec<ElementId> {
+        let mut copy = self.clone();
+        copy.elements_mut().into_iter().map(|it| *it).collect()
+    }
+
+    #[rustfmt::skip]
+    pub fn elements_mut(&mut self) -> Vec<&mut ElementId> {
+        match self {
+            Self::InsertGateway { node, links, .. }
+            | Self::SplitPlace { place: node, links, .. } => [node].into_iter().chain(links).collect(),
             Self::ChangeKind { node: one, .. }
             | Self::RemoveLink(one)
             | Self::SetWeight { link: one, .. }
             | Self::RemovePlace(one)
             | Self::AddTimeout(one)
             | Self::ChangeBlock { block: one, .. } => vec![one],
-            Self::AddLink {
-                from: one,
-                to: other,
-            }
-            | Self::AddMessage {
-                from: one,
-                to: other,
-                ..
-            }
-            | Self::MoveLink {
-                link: one,
-                node: other,
-                ..
-            }
-            | Self::MergePlaces {
-                kept: other,
-                dropped: one,
-            }
-            | Self::Reroute {
-                link: one,
-                to: other,
-            }
-            | Self::MoveAfter {
-                element: one,
-                after: other,
-            } => vec![one, other],
+            Self::AddLink { from: one, to: other }
+            | Self::MoveLink { link: one, node: other, .. }
+            | Self::MergePlaces { dropped: one, kept: other }
+            | Self::Reroute { link: one, to: other }
+            | Self::MoveAfter { element: one, after: other } => vec![one, other],
+            Self::AddMessage { from, like } => vec![from, like],
         }
     }
 }

@@ -1,246 +1,162 @@
 //! Looks for single edits first, and then chains the edits that each mend a part.
 //!
-//! A chain follows the best lead of every round. When that ends without a repair, the search goes
-//! back to the chain that departs least from the best leads.
+//! This is a limited discrepancy search. A chain follows the best lead of every round. When that ends
+//! without a repair, the search goes back to the chain that departs least from the best leads. At the
+//! end, every edit that the repair can do without is left out.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use hashbrown::HashSet;
-use joinwise_model::{Edit, ElementId, Model, Repair};
+use joinwise_diagnose::Outcome;
+use joinwise_model::ElementId;
 use joinwise_net::Limit;
 use joinwise_net::effort::repair::{BREADTH, EDITS, REPAIRS};
 
-use super::cost::LAST_RESORT;
-use super::describe;
-use super::propose::Neighbourhood;
-use super::round::{Candidate, Effort, Round};
+use super::chain::Chain;
+use super::context::Context;
+use super::cost::{Cost, Grade};
+use super::round::{Found, Round, Work};
 use super::simulation::{Scenario, fingerprint};
-use super::subject::{Context, Subject};
+use super::subject::Subject;
 
-/// The edits that lead from the user's model to an edited one.
-#[derive(Clone, Default)]
-struct Chain {
-    edits: Vec<Edit>,
-    /// As the user's model numbers them.
-    elements: Vec<ElementId>,
-    counterexamples: Vec<Scenario>,
-    /// How far its leads were from the best of their rounds.
-    detours: usize,
-    /// The sum over its edits.
-    cost: u32,
+/// How much a chain changes, and then how unlikely its edits are. Lower is better.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Price(usize, u32);
+
+impl Price {
+    /// In a flow chart, two slips are likelier than one wrong path.
+    fn with(self, (grade, rank): Cost, subject: &Subject<'_>) -> Self {
+        let is_drastic = grade == Grade::Rewiring && subject.chart.is_some();
+        Self(self.0 + 1 + 2 * usize::from(is_drastic), self.1 + 8 * grade as u32 + rank)
+    }
 }
 
-impl Chain {
-    /// Lower is better.
-    fn cost(&self) -> (usize, u32) {
-        (self.edits.len(), self.cost)
-    }
+/// A chain that has not yet made the model sound.
+struct Partial {
+    chain: Chain,
+    price: Price,
+    /// The runs that its next edit must survive.
+    known: Vec<Scenario>,
+    /// How far its leads were from the best of their rounds.
+    discrepancy: usize,
 }
 
 pub(super) struct Search<'a> {
-    original: &'a Model,
     context: &'a Context,
-    effort: Effort,
-    open: BTreeMap<(usize, Reverse<usize>, usize), (Chain, Model)>,
+    open: BTreeMap<(usize, Reverse<usize>, usize), Partial>,
     seen: HashSet<u64>,
-    /// The cost of the first of the repairs.
-    best: (usize, u32),
-    pub repairs: Vec<Repair>,
-    pub is_partial: bool,
+    /// The price of the first of the repairs.
+    best: Price,
+    pub work: Work,
+    /// The likeliest first.
+    pub repairs: Vec<Chain>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(original: &'a Model, context: &'a Context, allowed: u64) -> Self {
+    pub fn new(context: &'a Context) -> Self {
         Self {
-            original,
             context,
-            effort: Effort { spent: 0, allowed },
             open: BTreeMap::new(),
-            seen: HashSet::from([fingerprint(&original.source.text)]),
-            best: (EDITS + 1, 0),
+            seen: HashSet::new(),
+            best: Price(EDITS + 1, 0),
+            work: Work {
+                spent: 0,
+                allowed: context.effort,
+                is_partial: false,
+            },
             repairs: Vec::new(),
-            is_partial: false,
         }
     }
 
-    pub fn run(&mut self, witnesses: Vec<Scenario>, blamed: &[ElementId]) -> Result<(), Limit> {
-        self.extend(
-            &Chain {
-                counterexamples: witnesses,
-                ..Chain::default()
-            },
-            self.original,
-            blamed,
-        )?;
-        while let Some((_, (chain, model))) = self.open.pop_first() {
-            if (chain.edits.len() + 1, chain.cost) < self.best {
-                self.is_partial |= self.effort.left() == 0;
-                if self.effort.left() == 0 {
-                    break;
-                }
-                self.extend(&chain, &model, &[])?;
+    /// `known` are the runs of the findings, and `blamed` the elements that they point at.
+    pub fn run(&mut self, start: Chain, known: Vec<Scenario>, blamed: &[ElementId]) -> Result<(), Limit> {
+        let first = Partial {
+            chain: start,
+            price: Price::default(),
+            known,
+            discrepancy: 0,
+        };
+        self.extend(&first, blamed)?;
+        while let Some((_, partial)) = self.open.pop_first() {
+            if self.can_win(partial.price) && self.work.goes_on(u64::MAX) {
+                self.extend(&partial, &[])?;
+            }
+        }
+        self.drop_needless_edits()
+    }
+
+    /// Whether a chain of this price can take one more edit and still be the best.
+    fn can_win(&self, price: Price) -> bool {
+        Price(price.0 + 1, price.1) < self.best
+    }
+
+    fn extend(&mut self, partial: &Partial, blamed: &[ElementId]) -> Result<(), Limit> {
+        let Partial { chain, known, .. } = partial;
+        self.context.options.budget.check()?;
+        let Some(subject) = Subject::of(chain, self.context, known, blamed, &mut self.work.spent) else {
+            return Ok(());
+        };
+        let wanted = if chain.operations.is_empty() { REPAIRS } else { 1 };
+        let mut round = Round::new(&subject, &mut self.work, wanted);
+        let ended = round.run();
+        let mut found = round.found;
+        if let Some((first, _)) = found.repairs.first()
+            && partial.price.with(first.cost, &subject) < self.best
+        {
+            self.best = partial.price.with(first.cost, &subject);
+            let repairs = found.repairs.drain(..);
+            self.repairs = repairs.map(|(it, model)| chain.then(it.operation, model)).collect();
+        }
+        ended.map(|()| self.follow(partial, &subject, found))
+    }
+
+    fn follow(&mut self, partial: &Partial, subject: &Subject<'_>, found: Found) {
+        let mut leads = found.leads;
+        leads.retain(|lead| self.can_win(partial.price.with(lead.cost, subject)));
+        leads.sort_by_key(|lead| (lead.score.total(), lead.cost, lead.distance));
+        // Rewiring often hides more faults at once. So the best lead that does without it comes
+        // second, or in a flow chart first.
+        let turn = usize::from(subject.chart.is_none());
+        let plain = leads.iter().position(|lead| lead.cost.0 < Grade::Rewiring);
+        if let Some(plain) = plain.filter(|&plain| plain > turn) {
+            leads[turn..=plain].rotate_right(1);
+        }
+        let counterexamples = found.counterexamples.iter().take(2 * BREADTH);
+        let known: Vec<_> = partial.known.iter().chain(counterexamples).cloned().collect();
+        let edited = leads.into_iter().take(3 * BREADTH).filter_map(|lead| {
+            let model = subject.edited(&lead.operation, &mut self.work.spent)?;
+            let is_new = self.seen.insert(fingerprint(&model.source.text));
+            is_new.then_some((lead, model, self.seen.len()))
+        });
+        for (rank, (lead, model, age)) in edited.take(BREADTH).enumerate() {
+            let longer = Partial {
+                chain: partial.chain.then(lead.operation, model),
+                price: partial.price.with(lead.cost, subject),
+                known: known.clone(),
+                discrepancy: partial.discrepancy + rank,
+            };
+            let depth = Reverse(longer.chain.operations.len());
+            self.open.insert((longer.discrepancy, depth, age), longer);
+        }
+    }
+
+    /// The last edit is needed, since the chain went on to it.
+    fn drop_needless_edits(&mut self) -> Result<(), Limit> {
+        let (context, [chain]) = (self.context, &mut self.repairs[..]) else {
+            return Ok(());
+        };
+        let is_sound = |chain: &Chain| {
+            let decided = context.decide(&chain.last().model, &mut 0);
+            decided.is_some_and(|it| matches!(it.outcome, Outcome::Sound))
+        };
+        for index in (0..chain.operations.len() - 1).rev() {
+            context.options.budget.check()?;
+            let shorter = chain.without(index, |model, operation| context.apply(model, operation));
+            if let Some(shorter) = shorter.filter(is_sound) {
+                *chain = shorter;
             }
         }
         Ok(())
     }
-
-    fn extend(&mut self, chain: &Chain, model: &Model, blamed: &[ElementId]) -> Result<(), Limit> {
-        self.context.options.budget.check()?;
-        let Some(subject) = Subject::of(
-            model,
-            self.context,
-            &chain.counterexamples,
-            blamed,
-            &mut self.effort.spent,
-        ) else {
-            return Ok(());
-        };
-        let mut round = Round::new(&subject, self.context);
-        let tried = match chain.edits.is_empty() {
-            true => try_everything(&mut round, &mut self.effort),
-            false => try_nearby(&mut round, &mut self.effort),
-        };
-        self.is_partial |= round.is_partial;
-        if !round.repairs.is_empty() {
-            self.keep(chain, round);
-        } else if tried.is_ok() {
-            self.follow(chain, round);
-        }
-        tried
-    }
-
-    /// Replaces the repairs so far, if these are better.
-    fn keep(&mut self, chain: &Chain, mut round: Round<'_>) {
-        round.repairs.sort_by_key(|(lead, _)| lead.cost);
-        let cost = self.then(chain, round.subject, &round.repairs[0].0).cost();
-        if cost >= self.best {
-            return;
-        }
-        let repair = |(lead, model): &(Candidate, Model)| {
-            let chain = self.then(chain, round.subject, lead);
-            let instructions = chain.edits.iter().map(|edit| edit.instruction.as_str());
-            Repair {
-                description: instructions.collect::<Vec<_>>().join("; "),
-                edits: chain.edits,
-                elements: chain.elements,
-                repaired_text: model.source.text.clone(),
-            }
-        };
-        let mut repairs: Vec<Repair> = round.repairs.iter().map(repair).collect();
-        repairs.dedup_by(|one, other| one.repaired_text == other.repaired_text);
-        repairs.truncate(if chain.edits.is_empty() { REPAIRS } else { 1 });
-        if self.repairs.is_empty() {
-            // A better chain is worth as much effort again, and no more.
-            let allowed = self.effort.allowed;
-            self.effort.allowed = (2 * self.effort.spent).clamp(allowed / 32, allowed);
-        }
-        (self.repairs, self.best) = (repairs, cost);
-    }
-
-    fn follow(&mut self, chain: &Chain, mut round: Round<'_>) {
-        round
-            .leads
-            .sort_by_key(|lead| (lead.score.total(), lead.cost));
-        // Rewiring often hides more faults at once, so the best lead that does without it is second.
-        if let Some(plain @ 2..) = round.leads.iter().position(Candidate::is_plain) {
-            round.leads[1..=plain].rotate_right(1);
-        }
-        let mut followed = 0;
-        for lead in round.leads.iter().take(3 * BREADTH) {
-            let edited = round
-                .subject
-                .edited(&lead.operation, &mut self.effort.spent);
-            let Some(model) =
-                edited.filter(|model| self.seen.insert(fingerprint(&model.source.text)))
-            else {
-                continue;
-            };
-            let mut longer = self.then(chain, round.subject, lead);
-            longer.detours += followed;
-            longer
-                .counterexamples
-                .extend(round.counterexamples.iter().take(2 * BREADTH).cloned());
-            self.open.insert(
-                (longer.detours, Reverse(longer.edits.len()), self.seen.len()),
-                (longer, model),
-            );
-            followed += 1;
-            if followed == BREADTH {
-                break;
-            }
-        }
-    }
-
-    fn then(&self, chain: &Chain, subject: &Subject<'_>, lead: &Candidate) -> Chain {
-        let (mut chain, operation) = (chain.clone(), &lead.operation);
-        chain.cost += lead.cost.0;
-        chain.edits.push(describe::edit(subject.model, operation));
-        for element in operation.elements() {
-            let original = self.in_original(subject.model, element);
-            chain
-                .elements
-                .extend(original.filter(|known| !chain.elements.contains(known)));
-        }
-        chain
-    }
-
-    /// A link goes by its ends, since the id of an anonymous one changes when another is removed.
-    fn in_original(&self, edited: &Model, element: ElementId) -> Option<ElementId> {
-        let originals = &self.original.elements;
-        let node = |id: ElementId| {
-            let mut nodes = originals
-                .iter()
-                .filter(|(_, original)| original.link().is_none());
-            nodes
-                .find(|(_, original)| original.id == edited.elements[id].id)
-                .map(|(id, _)| id)
-        };
-        let Some(link) = edited.elements[element].link() else {
-            return node(element);
-        };
-        let ends = (node(link.from)?, node(link.to)?);
-        originals
-            .links()
-            .find(|(_, link)| (link.from, link.to) == ends)
-            .map(|(id, _)| id)
-    }
-}
-
-/// A single edit beats every chain, so it is sought far and wide.
-fn try_everything(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
-    let share = effort.allowed / 8;
-    round.try_edits(Neighbourhood::Near, true, REPAIRS, 2 * share, effort)?;
-    // The model may well have several faults, and the chain that mends them needs effort too.
-    let share = if round.has_plain_lead() {
-        share / 2
-    } else {
-        share
-    };
-    round.try_edits(Neighbourhood::Anywhere, false, REPAIRS, share, effort)?;
-    let mut costs = round.repairs.iter().map(|(lead, _)| lead.cost.0);
-    if costs.all(|cost| cost >= LAST_RESORT) {
-        round.try_edits(
-            Neighbourhood::Far,
-            false,
-            round.repairs.len() + 1,
-            2 * share,
-            effort,
-        )?;
-    }
-    seek_leads_further(round, effort)
-}
-
-fn try_nearby(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
-    round.try_edits(Neighbourhood::Near, true, 1, effort.allowed / 8, effort)?;
-    seek_leads_further(round, effort)
-}
-
-fn seek_leads_further(round: &mut Round<'_>, effort: &mut Effort) -> Result<(), Limit> {
-    for neighbourhood in [Neighbourhood::Anywhere, Neighbourhood::Far] {
-        if round.repairs.is_empty() && round.leads.is_empty() {
-            round.try_edits(neighbourhood, true, 1, effort.allowed / 16, effort)?;
-        }
-    }
-    Ok(())
 }

@@ -1,232 +1,124 @@
-//! Edits of a graph, a BPMN model or a UML activity.
+//! Edits of a flow chart: a graph, a BPMN model or a UML activity.
+//!
+//! Near the fault come the inverses of the slips that can cause it: a connector of the wrong kind or
+//! left out, a flow drawn twice, a way back into a parallel join.
 
-use joinwise_formats::edit::Side;
-use joinwise_model::{Connector, ElementId, LinkStyle, Shape};
+use joinwise_diagnose::slips::is_copy;
+use joinwise_model::{Connector, ElementId, Model, Shape, Side};
+use joinwise_net::effort::repair::SUSPECTS;
 
-use super::{
-    Neighbourhood, Operations, add_link, alternately, diagonally, messages, spare_ends, subsets,
-};
+use super::{Neighbourhood, Operations, alternately, flows, messages, subsets};
+use crate::chart::Chart;
+use crate::cost::is_merge;
 use crate::operation::Operation;
-use crate::subject::Subject;
+use crate::simulation::Symptom;
+use crate::subject::{Subject, first_distinct};
 
 pub(super) fn operations<'a>(
     subject: &'a Subject<'_>,
+    chart: &'a Chart<'_>,
     neighbourhood: Neighbourhood,
 ) -> Operations<'a> {
-    const NEAR_CONNECTORS: usize = 6;
-    const NEAR_LINKS: usize = 40;
-    let connectors = subject
-        .nearest()
-        .filter(|&node| is_connector(subject, node));
+    let model = subject.model;
     match neighbourhood {
         Neighbourhood::Near => {
-            let local = connectors
-                .take(NEAR_CONNECTORS)
-                .flat_map(|node| of_connector(subject, node));
-            Box::new(
-                local
-                    .chain(tie_loose_ends(subject).take(NEAR_LINKS))
-                    .chain(far(subject).take(NEAR_LINKS)),
-            )
+            let copies = subject.nearest().filter(|&link| is_copy(model, link));
+            let local = suspects(subject, chart).into_iter().flat_map(|node| of_connector(chart, node));
+            let awaited = messages::operations(subject, |receiver| subject.distance(receiver) == 0);
+            let entries = flows::entries(subject).take(SUSPECTS);
+            Box::new(copies.map(Operation::RemoveLink).chain(local).chain(awaited).chain(entries))
         }
         Neighbourhood::Anywhere => alternately(
-            Box::new(connectors.flat_map(|node| of_connector(subject, node))),
-            Box::new(messages::operations(subject)),
+            Box::new(subject.nearest().flat_map(|node| of_connector(chart, node))),
+            Box::new(messages::operations(subject, |_| true)),
         ),
-        Neighbourhood::Far => alternately(tie_loose_ends(subject), far(subject)),
+        Neighbourhood::Far => alternately(flows::entries(subject), flows::rewirings(subject)),
     }
 }
 
-fn is_connector(subject: &Subject<'_>, node: ElementId) -> bool {
-    Side::BOTH
-        .into_iter()
-        .any(|side| subject.model.links(node, side).len() > 1)
+/// The nodes at which runs go wrong, the merges that let a second token through to them, and the
+/// partners of those that join.
+fn suspects(subject: &Subject<'_>, chart: &Chart<'_>) -> Vec<ElementId> {
+    let model = subject.model;
+    let has_surplus = subject.symptoms.iter().any(|it| it.0 == Symptom::Surplus);
+    let before = |&node: &ElementId| match *model.links(node, Side::Join) {
+        [only] if has_surplus => Some(model.end(only, Side::Split)),
+        _ => None,
+    };
+    let with_partners = |&site: &ElementId| {
+        let upstream = std::iter::successors(Some(site), before).take(model.elements.len());
+        let join = upstream.last().unwrap_or(site);
+        let mut groups = chart.branches_into(join);
+        let all = model.links(join, Side::Join);
+        groups.extend((all.len() > 1).then(|| all.to_vec()));
+        let partners = groups.into_iter().filter_map(|links| chart.partner(&links));
+        [join, site].into_iter().chain(partners)
+    };
+    first_distinct(subject.sites.iter().flat_map(with_partners), SUSPECTS)
 }
 
-fn of_connector(subject: &Subject<'_>, node: ElementId) -> Vec<Operation> {
-    let (element, notation) = (&subject.model.elements[node], subject.model.notation);
-    let names_its_connectors = notation.tasks_have_connectors;
+fn of_connector(chart: &Chart<'_>, node: ElementId) -> Vec<Operation> {
+    let model = chart.model;
+    let is_gateway = matches!(model.elements[node].shape, Shape::Gateway(_));
+    let has_kind = is_gateway || model.notation.tasks_have_connectors;
     let mut operations = Vec::new();
     for side in Side::BOTH {
-        let links = subject.model.links(node, side);
+        let links = model.links(node, side);
         if links.len() < 2 {
             continue;
         }
-        let is_gateway = matches!(element.shape, Shape::Gateway(_));
-        let current = match element.shape {
-            Shape::Gateway(kind) => Some(kind),
-            _ => element.routing.map(|routing| {
-                if side == Side::Join {
-                    routing.join
-                } else {
-                    routing.split
-                }
-            }),
-        };
-        let mut groups = subsets(links, 2);
-        if (is_gateway && subject.model.links(node, side.opposite()).len() > 1)
-            || !(is_gateway || names_its_connectors)
-        {
-            groups.insert(0, links.to_vec());
-        }
-        for kind in notation
-            .connectors(side)
-            .filter(|&kind| Some(kind) != current)
-        {
-            if kind == Connector::EventBased
-                && !subject
-                    .model
-                    .neighbours(node, side)
-                    .all(|next| awaits(subject, next))
-            {
-                continue;
-            }
-            operations.extend(
-                (is_gateway || names_its_connectors).then_some(Operation::ChangeKind {
-                    node,
-                    side,
-                    kind,
-                }),
-            );
-            let groups = groups
-                .iter()
-                .filter(|group| kind != Connector::Or || group.len() == links.len());
-            operations.extend(groups.map(|links| Operation::InsertGateway {
-                node,
-                side,
-                kind,
-                links: links.clone(),
-            }));
+        // Where all links go through a new gateway, a change of kind often does the same.
+        let is_mixed = is_gateway && model.links(node, side.opposite()).len() > 1;
+        let mut groups = Vec::from_iter((is_mixed || !has_kind).then(|| links.to_vec()));
+        groups.extend(side.pick(Some(node), None).into_iter().flat_map(|join| chart.branches_into(join)));
+        groups.extend(subsets(links, 2));
+        let kinds = model.notation.connectors(side);
+        for kind in kinds.filter(|&kind| Some(kind) != model.connector(node, side)) {
+            operations.extend(has_kind.then_some(Operation::ChangeKind { node, side, kind }));
+            let fits = |group: &&Vec<ElementId>| {
+                kind != Connector::Or || *group == links || (side == Side::Join && chart.has_inclusive_partner(group))
+            };
+            let groups = groups.iter().filter(fits).cloned();
+            operations.extend(groups.map(|links| Operation::InsertGateway { node, side, kind, links }));
         }
         operations.extend(links.iter().map(|&link| Operation::RemoveLink(link)));
+    }
+    if model.connector(node, Side::Join) == Some(Connector::And) {
+        operations.extend(ways_back(chart, node));
     }
     operations
 }
 
-/// It may follow an event-based gateway.
-fn awaits(subject: &Subject<'_>, node: ElementId) -> bool {
-    let receives = |(_, link): (ElementId, &joinwise_model::Link)| {
-        link.to == node && link.style == LinkStyle::Message
-    };
-    match subject.model.elements[node].shape {
-        Shape::Intermediate { is_throw, .. } => !is_throw,
-        Shape::Task => subject.model.elements.links().any(receives),
-        _ => false,
+/// Lets each way back into a parallel join end at a merge: after the join, before its split, or one
+/// that has nothing to merge.
+fn ways_back(chart: &Chart<'_>, join: ElementId) -> Vec<Operation> {
+    let model = chart.model;
+    let (back, forward): (Vec<_>, Vec<_>) =
+        (model.links(join, Side::Join).iter()).partition(|&&link| chart.is_way_back(link));
+    if back.is_empty() {
+        return Vec::new();
     }
-}
-
-/// Whether the language lets a link lie on that side of the node.
-fn takes_links(subject: &Subject<'_>, node: ElementId, side: Side) -> bool {
-    match subject.model.elements[node].shape {
-        Shape::Task | Shape::Gateway(_) | Shape::Intermediate { .. } => true,
-        Shape::Subprocess {
-            is_event_triggered, ..
-        } => !is_event_triggered,
-        Shape::Start(_) | Shape::Boundary { .. } => side == Side::Split,
-        Shape::End(_) => side == Side::Join,
-        _ => false,
+    let after = sole_neighbour(model, join, Side::Split).filter(|_| forward.len() > 1);
+    let split = chart.partner(&forward).filter(|_| forward.len() > 1);
+    let before = split.and_then(|split| sole_neighbour(model, split, Side::Join));
+    let idle = (model.elements.iter().map(|(id, _)| id)).filter(|&id| model.links(id, Side::Join).len() == 1);
+    let merges = after.into_iter().chain(before).chain(idle);
+    let merges: Vec<_> = merges.filter(|&node| is_merge(model, node)).collect();
+    let (side, kind) = (Side::Join, Connector::Xor);
+    let mut operations = Vec::new();
+    for link in back {
+        let fits = |&&node: &&ElementId| flows::can_link(model, model.end(link, Side::Split), node);
+        operations.extend((merges.iter().filter(fits)).map(|&node| Operation::MoveLink { link, side, node }));
+        for node in after.into_iter().chain(split).filter(|&it| !is_merge(model, it)) {
+            let own = model.links(node, side).iter().copied();
+            let own = own.filter(|&it| Some(node) != after || model.end(it, Side::Split) == join);
+            let links = own.chain([link]).collect();
+            operations.push(Operation::InsertGateway { node, side, kind, links });
+        }
     }
+    operations
 }
 
-/// The pool or subprocess that a sequence flow cannot leave.
-fn scope(subject: &Subject<'_>, node: ElementId) -> Option<ElementId> {
-    let elements = &subject.model.elements;
-    std::iter::successors(elements[node].parent, |&up| elements[up].parent)
-        .find(|&up| elements[up].shape != Shape::Lane)
-}
-
-fn can_link(subject: &Subject<'_>, from: ElementId, to: ElementId) -> bool {
-    from != to
-        && takes_links(subject, from, Side::Split)
-        && takes_links(subject, to, Side::Join)
-        && scope(subject, from) == scope(subject, to)
-        && !subject.model.connects(from, to)
-}
-
-fn can_link_at(subject: &Subject<'_>, node: ElementId, side: Side, other: ElementId) -> bool {
-    match side {
-        Side::Join => can_link(subject, other, node),
-        Side::Split => can_link(subject, node, other),
-    }
-}
-
-fn moved(
-    subject: &Subject<'_>,
-    (link, side): (ElementId, Side),
-    node: ElementId,
-) -> Option<Operation> {
-    let other = subject.model.end(link, side.opposite());
-    can_link_at(subject, node, side, other).then_some(Operation::MoveLink { link, side, node })
-}
-
-fn is_loose(subject: &Subject<'_>, node: ElementId, side: Side) -> bool {
-    subject.model.links(node, side).is_empty() && takes_links(subject, node, side)
-}
-
-/// Links for the nodes that nothing leads to, from nodes that lead nowhere if there are any.
-fn tie_loose_ends<'a>(subject: &'a Subject<'_>) -> Operations<'a> {
-    let unreached: Vec<ElementId> = subject
-        .nearest()
-        .filter(|&node| is_loose(subject, node, Side::Join))
-        .collect();
-    let mut sources: Vec<ElementId> = subject
-        .nearest()
-        .filter(|&node| takes_links(subject, node, Side::Split))
-        .collect();
-    sources.sort_by_key(|&node| {
-        (
-            !is_loose(subject, node, Side::Split),
-            !is_gateway(subject, node),
-        )
-    });
-    let added =
-        diagonally(unreached.clone(), sources).filter(|&(to, from)| can_link(subject, from, to));
-    let targets = spare_ends(subject)
-        .into_iter()
-        .filter(|&(_, side)| side == Side::Join)
-        .collect();
-    alternately(
-        Box::new(added.map(|(to, from)| add_link(to, Side::Join, from))),
-        Box::new(
-            diagonally(unreached, targets).filter_map(|(node, end)| moved(subject, end, node)),
-        ),
-    )
-}
-
-fn is_gateway(subject: &Subject<'_>, node: ElementId) -> bool {
-    matches!(subject.model.elements[node].shape, Shape::Gateway(_))
-}
-
-/// A modeller draws further links at gateways, loose ends and end events, and only then at tasks.
-fn far<'a>(subject: &'a Subject<'_>) -> Operations<'a> {
-    let is_likely = |&node: &ElementId| {
-        is_gateway(subject, node)
-            || is_connector(subject, node)
-            || matches!(subject.model.elements[node].shape, Shape::End(_))
-            || Side::BOTH
-                .into_iter()
-                .any(|side| is_loose(subject, node, side))
-    };
-    let nodes = subject.nearest().filter(|&node| {
-        Side::BOTH
-            .into_iter()
-            .any(|side| takes_links(subject, node, side))
-    });
-    let (likely, others): (Vec<ElementId>, Vec<ElementId>) = nodes.partition(is_likely);
-    let between = |nodes: Vec<ElementId>, pairs: Vec<(Vec<ElementId>, Vec<ElementId>)>| {
-        let pairs = pairs
-            .into_iter()
-            .flat_map(|(from, to)| diagonally(from, to));
-        let added = pairs
-            .filter(|&(from, to)| can_link(subject, from, to))
-            .map(|(from, to)| Operation::AddLink { from, to });
-        let moved = diagonally(spare_ends(subject), nodes)
-            .filter_map(|(end, node)| moved(subject, end, node));
-        alternately(Box::new(moved), Box::new(added))
-    };
-    let first = between(likely.clone(), vec![(likely.clone(), likely.clone())]);
-    Box::new(first.chain(between(
-        others.clone(),
-        vec![(others.clone(), likely.clone()), (likely, others)],
-    )))
+fn sole_neighbour(model: &Model, node: ElementId, side: Side) -> Option<ElementId> {
+    (model.neighbours(node, side).next()).filter(|_| model.links(node, side).len() == 1)
 }

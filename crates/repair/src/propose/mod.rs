@@ -3,13 +3,15 @@
 mod balance;
 mod blocks;
 mod charts;
+mod flows;
 mod messages;
 mod nets;
 
 use joinwise_formats::edit::Side;
-use joinwise_model::{ElementId, Form};
+use joinwise_model::ElementId;
 use joinwise_net::effort::repair::LINKS_IN_SUBSETS;
 
+use super::cost;
 use super::operation::Operation;
 use super::subject::Subject;
 
@@ -29,11 +31,18 @@ pub(super) fn operations<'a>(
     subject: &'a Subject<'_>,
     neighbourhood: Neighbourhood,
 ) -> Operations<'a> {
-    match subject.model.notation.form {
-        Form::Net => nets::operations(subject, neighbourhood),
-        Form::Blocks => blocks::operations(subject, neighbourhood),
-        Form::Chart => charts::operations(subject, neighbourhood),
+    let operations = match &subject.chart {
+        Some(chart) => charts::operations(subject, chart, neighbourhood),
+        None if subject.model.notation.is_net() => nets::operations(subject, neighbourhood),
+        None => blocks::operations(subject, neighbourhood),
+    };
+    if neighbourhood != Neighbourhood::Near {
+        return operations;
     }
+    // These are few enough to put the likeliest first.
+    let mut operations: Vec<_> = operations.collect();
+    operations.sort_by_cached_key(|it| cost::of(subject, it));
+    Box::new(operations.into_iter())
 }
 
 /// Every pair of one from each list, those with the least sum of positions first.

@@ -36,6 +36,10 @@ pub(crate) struct Trace {
     pub faults: u32,
 }
 
+impl Trace {
+pub fn has_fired(&self, step: TransitionId) -> bool { self.fired[step.index()] > 0 }
+}
+
 pub(super) struct Player<'a> {
     simulator: &'a Simulator<'a>,
     patch: &'a Patch,

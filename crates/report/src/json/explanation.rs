@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::ids;
 
 pub(super) fn add(model: &Model, explanation: &Explanation, object: &mut Value) {
-    object["repairs"] = explanation.repairs.iter().map(repair).collect();
+    object["repairs"] = explanation.repairs.iter().map(|it| repair(model, it)).collect();
     if let Some(found) = &explanation.structure {
         object["structure"] = structure(model, found);
     }
@@ -16,15 +16,19 @@ pub(super) fn add(model: &Model, explanation: &Explanation, object: &mut Value) 
     object["undecided"] = explanation.undecided.clone().into();
 }
 
-fn repair(repair: &Repair) -> Value {
+fn repair(model: &Model, repair: &Repair) -> Value {
     let edits = repair.edits.iter().map(|edit| {
         let arguments = edit
             .arguments
             .iter()
             .map(|(name, value)| (*name, value.as_str()));
-        std::iter::once(("action", edit.action))
-            .chain(arguments)
-            .collect::<Value>()
+        let mut object: Value = [("action", edit.action)].into_iter().chain(arguments).collect();
+object["instruction"] = edit.instruction.as_str().into();
+object["fault"] = edit.fault.into();
+object["removes"] = ids(model, &edit.removed);
+object["adds"] = ids(&repair.model, &edit.added);
+object["changes"] = ids(model, edit.changed.iter().map(|(old, _)| old));
+object
     });
     json!({"description": repair.description, "edits": edits.collect::<Value>()})
 }
