@@ -37,7 +37,11 @@ fn a_graph_has_its_joins_and_pairs_in_json() {
     assert_eq!(report["findings"][0]["elements"][0]["id"], "inner");
     assert_eq!(
         report["repairs"][0]["edits"],
-        json!([{"action": "change_kind", "id": "inner", "side": "join", "kind": "xor"}])
+        json!([{
+            "action": "change_kind", "id": "inner", "side": "join", "kind": "xor",
+            "instruction": "make the AND connector 'inner' an XOR join", "fault": 0,
+            "removes": [], "adds": [], "changes": ["inner"],
+        }])
     );
 }
 

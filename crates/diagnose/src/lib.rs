@@ -14,6 +14,7 @@ pub mod findings;
 mod fixtures;
 pub mod joins;
 mod probes;
+pub mod slips;
 pub mod structure;
 mod walk;
 

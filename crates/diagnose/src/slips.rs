@@ -30,7 +30,10 @@ pub fn asks(model: &Model, node: ElementId) -> bool {
 
 /// A flow out of it is named, in a model whose tool does not name them all.
 pub fn has_answers(model: &Model, node: ElementId) -> bool {
-    let mut links = model.elements.links().filter(|(_, it)| it.carries_control());
+    let mut links = model
+        .elements
+        .links()
+        .filter(|(_, it)| it.carries_control());
     outgoing(model, node).any(|link| name(link).is_some())
         && links.any(|(link, _)| name(&model.elements[link]).is_none())
 }
@@ -66,8 +69,16 @@ pub fn is_copy(model: &Model, link: ElementId) -> bool {
 /// A node that could have flows, and has none.
 pub fn is_left_over(model: &Model, node: ElementId) -> bool {
     let element = &model.elements[node];
-    let stands_alone = matches!(element.shape, Shape::Subprocess { is_event_triggered: true, .. });
+    let stands_alone = matches!(
+        element.shape,
+        Shape::Subprocess {
+            is_event_triggered: true,
+            ..
+        }
+    );
     element.routing.is_some()
         && !stands_alone
-        && Side::BOTH.iter().all(|&side| model.links(node, side).is_empty())
+        && Side::BOTH
+            .iter()
+            .all(|&side| model.links(node, side).is_empty())
 }

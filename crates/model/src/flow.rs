@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::{ElementId, Elements, Link, Model};
+use crate::{Connector, ElementId, Elements, Link, Model};
 
 /// Where links meet a node: those that enter it, or those that leave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +87,12 @@ impl Model {
     pub fn neighbours(&self, node: ElementId, side: Side) -> impl Iterator<Item = ElementId> + '_ {
         let links = self.links(node, side).iter();
         links.map(move |&link| self.end(link, side.opposite()))
+    }
+
+    /// How `node` joins or splits, whether that is written or implied.
+    pub fn connector(&self, node: ElementId, side: Side) -> Option<Connector> {
+        let routing = self.elements[node].routing?;
+        Some(side.pick(routing.join, routing.split))
     }
 
     pub fn connects(&self, from: ElementId, to: ElementId) -> bool {

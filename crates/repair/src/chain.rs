@@ -122,7 +122,12 @@ impl Chain {
 
     /// Whether `next` alters what the chain has made or altered, which one edit could have done.
     pub fn is_revised_by(&self, next: &Operation) -> bool {
-        let (original, Stage { model, identities, .. }) = (self.original(), self.last());
+        let (
+            original,
+            Stage {
+                model, identities, ..
+            },
+        ) = (self.original(), self.last());
         let was = |element: ElementId| identities[element.index()].original();
         let is_altered = |element| {
             let earlier = self.operations.iter().zip(&self.stages);
@@ -132,16 +137,22 @@ impl Chain {
             was(element).is_none() || altered.any(|it| it == identities[element.index()])
         };
         match *next {
-            Operation::ChangeKind { node, side, .. } if model.elements[node].shape == Shape::Task => {
-                was(node).is_none_or(|old| original.connector(old, side) != model.connector(node, side))
+            Operation::ChangeKind { node, side, .. }
+                if model.elements[node].shape == Shape::Task =>
+            {
+                was(node)
+                    .is_none_or(|old| original.connector(old, side) != model.connector(node, side))
             }
-            Operation::AddLink { from, to } => {
-                was(from).zip(was(to)).is_some_and(|(from, to)| original.connects(from, to))
-            }
+            Operation::AddLink { from, to } => was(from)
+                .zip(was(to))
+                .is_some_and(|(from, to)| original.connects(from, to)),
             // A later edit may lead a new link through a further connector, or add to a new node.
-            Operation::InsertGateway { node, side, ref links, .. } => {
-                is_altered(node) && links == model.links(node, side)
-            }
+            Operation::InsertGateway {
+                node,
+                side,
+                ref links,
+                ..
+            } => is_altered(node) && links == model.links(node, side),
             Operation::SplitPlace { .. } | Operation::AddMessage { .. } => false,
             _ => is_altered(next.elements()[0]),
         }

@@ -5,11 +5,11 @@
 //! A link to a node that dominates its source is the way back of a loop.
 
 use joinwise_model::{Connector, ElementId, Form, Model, Shape, Side};
+use petgraph::Direction::Incoming;
 use petgraph::algo::dominators::{Dominators, simple_fast};
 use petgraph::algo::has_path_connecting;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeFiltered;
-use petgraph::Direction::Incoming;
 
 pub(super) struct Chart<'a> {
     pub model: &'a Model,
@@ -52,7 +52,11 @@ impl<'a> Chart<'a> {
 
     /// The node itself, and then upstream.
     fn dominators(&self, node: ElementId) -> impl Iterator<Item = ElementId> + '_ {
-        let all = self.dominators.dominators(index(node)).into_iter().flatten();
+        let all = self
+            .dominators
+            .dominators(index(node))
+            .into_iter()
+            .flatten();
         let elements = all.filter(|&it| it != self.dominators.root());
         elements.map(|it| ElementId::new(it.index()))
     }
@@ -74,7 +78,10 @@ impl<'a> Chart<'a> {
 
     pub fn has_inclusive_partner(&self, links: &[ElementId]) -> bool {
         let kind = |split| self.model.connector(split, Side::Split);
-        matches!(self.partner(links).and_then(kind), Some(Connector::Or | Connector::Complex))
+        matches!(
+            self.partner(links).and_then(kind),
+            Some(Connector::Or | Connector::Complex)
+        )
     }
 
     /// The sets of two or more of the links into `join` that one split upstream has to itself.
@@ -88,7 +95,9 @@ impl<'a> Chart<'a> {
         behind.sort_unstable();
         let groups = behind.chunk_by(|one, other| one.0 == other.0);
         let groups = groups.filter(|group| (2..links.len()).contains(&group.len()));
-        let mut groups: Vec<Vec<_>> = groups.map(|it| it.iter().map(|it| it.1).collect()).collect();
+        let mut groups: Vec<Vec<_>> = groups
+            .map(|it| it.iter().map(|it| it.1).collect())
+            .collect();
         groups.sort_unstable();
         groups.dedup();
         groups

@@ -74,7 +74,8 @@ impl Context {
 
 fn position_in_file(model: &Model, options: &ReadOptions) -> usize {
     let first_span = |model: &Model| model.elements.iter().next().map(|(_, it)| it.span);
-    let is_same = |other: &Model| other.name == model.name && first_span(other) == first_span(model);
+    let is_same =
+        |other: &Model| other.name == model.name && first_span(other) == first_span(model);
     let mut models = read_source(&model.source, options).into_iter();
     (models.position(|other| other.as_ref().is_ok_and(is_same))).unwrap_or(0)
 }

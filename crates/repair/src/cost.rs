@@ -51,7 +51,10 @@ pub(super) fn of(subject: &Subject<'_>, operation: &Operation) -> Cost {
         Operation::MoveLink { link, side, node } => {
             let [to, from] = Side::BOTH.map(|side| model.end(link, side));
             let (new_from, new_to) = side.pick((from, node), (node, to));
-            (Rewiring, 1 + 4 * closes_loop(new_from, new_to).saturating_sub(closes_loop(from, to)))
+            (
+                Rewiring,
+                1 + 4 * closes_loop(new_from, new_to).saturating_sub(closes_loop(from, to)),
+            )
         }
         Operation::Reroute { .. } => (Rewiring, 2),
         Operation::RemovePlace(_) => (Rewiring, 4),
@@ -76,19 +79,39 @@ fn in_chart(chart: &Chart<'_>, operation: &Operation) -> Option<Cost> {
                 false => of_join(kind, model.links(node, side), 2),
             }
         }
-        Operation::InsertGateway { node, side: Side::Join, kind, ref links } => {
-            let from_elsewhere = links.iter().any(|&link| model.end(link, Side::Join) != node);
+        Operation::InsertGateway {
+            node,
+            side: Side::Join,
+            kind,
+            ref links,
+        } => {
+            let from_elsewhere = links
+                .iter()
+                .any(|&link| model.end(link, Side::Join) != node);
             of_join(kind, links, 4 + 2 * u32::from(from_elsewhere))
         }
-        Operation::InsertGateway { kind: Connector::Or, .. } => (Rewiring, 3),
+        Operation::InsertGateway {
+            kind: Connector::Or,
+            ..
+        } => (Rewiring, 3),
         Operation::InsertGateway { .. } => (Slip, 9),
-        Operation::MoveLink { link, side: Side::Join, node }
-            if chart.is_way_back(link)
-                && model.connector(model.end(link, Side::Join), Side::Join) == Some(Connector::And)
-                && is_merge(model, node) =>
+        Operation::MoveLink {
+            link,
+            side: Side::Join,
+            node,
+        } if chart.is_way_back(link)
+            && model.connector(model.end(link, Side::Join), Side::Join) == Some(Connector::And)
+            && is_merge(model, node) =>
         {
             // A merge with one way in has lost another.
-            (Slip, if model.links(node, Side::Join).len() == 1 { 3 } else { 5 })
+            (
+                Slip,
+                if model.links(node, Side::Join).len() == 1 {
+                    3
+                } else {
+                    5
+                },
+            )
         }
         // A second sender on the path of the first sends the message whatever is decided.
         Operation::AddMessage { like, from } => {
@@ -111,8 +134,12 @@ fn of_split(model: &Model, split: ElementId, kind: Connector) -> Cost {
     let is_parallel = model.connector(split, Side::Split) == Some(Connector::And);
     let inclusive = u32::from(kind == Connector::Or);
     match kind {
-        Connector::Xor | Connector::Or if is_parallel && asks(model, split) => (Grade::Evident, 1 + inclusive),
-        Connector::Xor | Connector::Or if is_parallel && has_answers(model, split) => (Grade::Slip, inclusive),
+        Connector::Xor | Connector::Or if is_parallel && asks(model, split) => {
+            (Grade::Evident, 1 + inclusive)
+        }
+        Connector::Xor | Connector::Or if is_parallel && has_answers(model, split) => {
+            (Grade::Slip, inclusive)
+        }
         Connector::And if is_the_only_silent_choice(model, split) => (Grade::Slip, 1),
         Connector::Or => (Grade::Rewiring, 2),
         _ => (Grade::Slip, 8),
@@ -122,10 +149,15 @@ fn of_split(model: &Model, split: ElementId, kind: Connector) -> Cost {
 /// The author says at every other choice what is decided, so this one was not meant as a choice.
 fn is_the_only_silent_choice(model: &Model, split: ElementId) -> bool {
     let is_choice = |&node: &ElementId| {
-        matches!(model.elements[node].shape, Shape::Gateway(Connector::Xor | Connector::Or))
-            && model.links(node, Side::Split).len() > 1
+        matches!(
+            model.elements[node].shape,
+            Shape::Gateway(Connector::Xor | Connector::Or)
+        ) && model.links(node, Side::Split).len() > 1
     };
     let nodes = model.elements.iter().map(|(id, _)| id);
-    let mut others = nodes.filter(|&node| node != split).filter(is_choice).peekable();
+    let mut others = nodes
+        .filter(|&node| node != split)
+        .filter(is_choice)
+        .peekable();
     others.peek().is_some() && others.all(|node| decides(model, node))
 }

@@ -55,8 +55,15 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
     let count = (report.findings).partition_point(|it| it.severity == Severity::Error);
     let errors = &report.findings[..count];
     let witnesses = errors.iter().filter_map(|error| error.witness.as_ref());
-    let known = witnesses.take(WITNESSES).map(|it| Scenario::along(model, &it.run, &it.cycle));
-    let blamed: Vec<_> = errors.iter().take(1).flat_map(Finding::elements).take(2).collect();
+    let known = witnesses
+        .take(WITNESSES)
+        .map(|it| Scenario::along(model, &it.run, &it.cycle));
+    let blamed: Vec<_> = errors
+        .iter()
+        .take(1)
+        .flat_map(Finding::elements)
+        .take(2)
+        .collect();
     let context = Context::of(model, options);
     let mut search = Search::new(&context);
     let open = match search.run(Chain::empty(model), known.collect(), &blamed) {
@@ -66,6 +73,8 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
     };
     explanation.undecided.extend(open);
     let repairs = search.repairs.iter();
-    explanation.repairs = repairs.map(|chain| describe::repair(chain, errors)).collect();
+    explanation.repairs = repairs
+        .map(|chain| describe::repair(chain, errors))
+        .collect();
     report
 }

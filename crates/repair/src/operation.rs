@@ -25,7 +25,8 @@ pub(super) enum Operation {
     },
     /// A message flow from a further sender to the receiver of the flow `like`.
     AddMessage {
-        like: ElementId, from: ElementId,
+        like: ElementId,
+        from: ElementId,
     },
     RemoveLink(ElementId),
     /// Gives a link another source (the `Split` side) or target (`Join`).

@@ -82,9 +82,17 @@ impl<'a> Round<'a> {
         if self.subject.chain.operations.is_empty() {
             // A single edit is better than a chain, so it is sought far and wide.
             self.pass(Near, true, effort / 4)?;
-            self.pass(Anywhere, false, effort / if self.has_plain_lead() { 16 } else { 8 })?;
+            self.pass(
+                Anywhere,
+                false,
+                effort / if self.has_plain_lead() { 16 } else { 8 },
+            )?;
             if self.wants((Grade::Rewiring, 0)) {
-                self.pass(Far, false, effort / if self.has_plain_lead() { 8 } else { 4 })?;
+                self.pass(
+                    Far,
+                    false,
+                    effort / if self.has_plain_lead() { 8 } else { 4 },
+                )?;
             }
         } else {
             self.pass(Near, true, effort / 8)?;
@@ -99,7 +107,12 @@ impl<'a> Round<'a> {
 
     /// Tries the edits of a neighbourhood, spending about `share` at most. Looking for leads as well
     /// costs more, since an edit is not dropped at its first fault.
-    fn pass(&mut self, neighbourhood: Neighbourhood, seeks_leads: bool, share: u64) -> Result<(), Limit> {
+    fn pass(
+        &mut self,
+        neighbourhood: Neighbourhood,
+        seeks_leads: bool,
+        share: u64,
+    ) -> Result<(), Limit> {
         let (subject, began) = (self.subject, self.work.spent);
         let before = subject.baseline.score;
         let most_faults = u32::from(seeks_leads) * before.total().saturating_sub(1);
@@ -129,7 +142,10 @@ impl<'a> Round<'a> {
     }
 
     fn has_plain_lead(&self) -> bool {
-        self.found.leads.iter().any(|it| it.cost.0 < Grade::Rewiring)
+        self.found
+            .leads
+            .iter()
+            .any(|it| it.cost.0 < Grade::Rewiring)
     }
 
     /// Whether a repair of this cost would be offered beside those in hand.
@@ -141,7 +157,12 @@ impl<'a> Round<'a> {
 
     /// A short search takes one edit at a time, and so starts no thread. The size of a batch never
     /// depends on the number of threads.
-    fn next_batch(&mut self, operations: &mut Operations<'_>, seeks_leads: bool, stop: u64) -> Vec<Operation> {
+    fn next_batch(
+        &mut self,
+        operations: &mut Operations<'_>,
+        seeks_leads: bool,
+        stop: u64,
+    ) -> Vec<Operation> {
         let subject = self.subject;
         let size = match self.work.spent < PER_BATCH {
             true => 1,
@@ -153,7 +174,11 @@ impl<'a> Round<'a> {
             && self.work.goes_on(stop)
         {
             // The rules of a chart follow its paths.
-            self.work.spent += 16 + subject.chart.as_ref().map_or(0, |_| subject.reading_effort / 128);
+            self.work.spent += 16
+                + subject
+                    .chart
+                    .as_ref()
+                    .map_or(0, |_| subject.reading_effort / 128);
             let is_wanted = subject.permits(&operation)
                 && (self.found.repairs.is_empty() || self.wants(cost::of(subject, &operation)))
                 && !self.tried.contains(&(operation.clone(), true))
@@ -170,7 +195,12 @@ impl<'a> Round<'a> {
         let judge = |operation: Operation| {
             subject.context.options.budget.check()?;
             let mut spent = 0;
-            let scored = subject.score(&operation, &subject.baseline.scenarios, most_faults, &mut spent);
+            let scored = subject.score(
+                &operation,
+                &subject.baseline.scenarios,
+                most_faults,
+                &mut spent,
+            );
             let lower = scored.filter(|(score, _)| score.total() < before);
             let candidate = lower.map(|(score, edited)| Candidate {
                 cost: cost::of(subject, &operation),
@@ -214,8 +244,12 @@ impl<'a> Round<'a> {
                 self.keep(candidate, model);
                 return Ok(());
             }
-            Some(Outcome::Fault(Fault::Unbounded { run, cycle, .. })) => known.push(Scenario::along(&model, &run, &cycle)),
-            Some(Outcome::Fault(fault)) => known.extend(fault.run().map(|run| Scenario::along(&model, run, &[]))),
+            Some(Outcome::Fault(Fault::Unbounded { run, cycle, .. })) => {
+                known.push(Scenario::along(&model, &run, &cycle))
+            }
+            Some(Outcome::Fault(fault)) => {
+                known.extend(fault.run().map(|run| Scenario::along(&model, run, &[])))
+            }
             Some(Outcome::Unknown(_)) => self.work.is_partial = true,
             _ => {}
         }
@@ -225,13 +259,17 @@ impl<'a> Round<'a> {
 
     fn keep(&mut self, repair: Candidate, model: Model) {
         // A better chain, or something better than rewiring, is worth as much effort again.
-        let further = match repair.cost.0 < Grade::Rewiring && self.subject.chain.operations.is_empty() {
-            true => ON_ALTERNATIVES,
-            false => self.work.spent.max(self.subject.context.effort / 32),
-        };
+        let further =
+            match repair.cost.0 < Grade::Rewiring && self.subject.chain.operations.is_empty() {
+                true => ON_ALTERNATIVES,
+                false => self.work.spent.max(self.subject.context.effort / 32),
+            };
         self.work.allowed = self.work.allowed.min(self.work.spent + further);
         let repairs = &mut self.found.repairs;
-        if repairs.iter().all(|(_, other)| other.source.text != model.source.text) {
+        if repairs
+            .iter()
+            .all(|(_, other)| other.source.text != model.source.text)
+        {
             repairs.push((repair, model));
         }
         repairs.sort_by_key(|(it, _)| (it.cost, it.distance));

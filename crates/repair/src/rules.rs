@@ -21,17 +21,29 @@ pub(super) fn permit(chart: &Chart<'_>, operation: &Operation) -> bool {
             Some(Connector::And) => true,
             _ => matches!(kind, Connector::Xor | Connector::EventBased) || !decides(model, node),
         },
-        Operation::InsertGateway { node, side, kind, ref links } => {
-            let mut far_ends: Vec<_> = links.iter().map(|&it| model.end(it, side.opposite())).collect();
+        Operation::InsertGateway {
+            node,
+            side,
+            kind,
+            ref links,
+        } => {
+            let mut far_ends: Vec<_> = links
+                .iter()
+                .map(|&it| model.end(it, side.opposite()))
+                .collect();
             far_ends.sort_unstable();
             far_ends.dedup();
             // The flows of a task that decides may all go to a gateway, which then decides for it.
-            let is_taken_over = !is_gateway(node) && kind == Connector::Xor && links == model.links(node, side);
-            far_ends.len() == links.len() && (side == Side::Join || !decides(model, node) || is_taken_over)
+            let is_taken_over =
+                !is_gateway(node) && kind == Connector::Xor && links == model.links(node, side);
+            far_ends.len() == links.len()
+                && (side == Side::Join || !decides(model, node) || is_taken_over)
         }
         Operation::RemoveLink(link) => is_copy(model, link) || !decides(model, source(link)),
         Operation::AddLink { from, to } => {
-            !connects_left_over() && !has_conditions(model, from) && !chart.would_close_loop(from, to)
+            !connects_left_over()
+                && !has_conditions(model, from)
+                && !chart.would_close_loop(from, to)
         }
         Operation::MoveLink { link, side, node } => {
             let (from, to) = side.pick((source(link), node), (node, model.end(link, Side::Join)));
@@ -40,10 +52,14 @@ pub(super) fn permit(chart: &Chart<'_>, operation: &Operation) -> bool {
                 // What leads into a branch that has no entry is for its author to say.
                 Side::Join => !model.links(node, side).is_empty(),
                 Side::Split => {
-                    style == Some(LinkStyle::Sequence) && !decides(model, source(link)) && !has_conditions(model, node)
+                    style == Some(LinkStyle::Sequence)
+                        && !decides(model, source(link))
+                        && !has_conditions(model, node)
                 }
             };
-            may_move && !connects_left_over() && (chart.is_way_back(link) || !chart.would_close_loop(from, to))
+            may_move
+                && !connects_left_over()
+                && (chart.is_way_back(link) || !chart.would_close_loop(from, to))
         }
         _ => !connects_left_over(),
     }

@@ -28,7 +28,10 @@ impl Price {
     /// In a flow chart, two slips are likelier than one wrong path.
     fn with(self, (grade, rank): Cost, subject: &Subject<'_>) -> Self {
         let is_drastic = grade == Grade::Rewiring && subject.chart.is_some();
-        Self(self.0 + 1 + 2 * usize::from(is_drastic), self.1 + 8 * grade as u32 + rank)
+        Self(
+            self.0 + 1 + 2 * usize::from(is_drastic),
+            self.1 + 8 * grade as u32 + rank,
+        )
     }
 }
 
@@ -70,7 +73,12 @@ impl<'a> Search<'a> {
     }
 
     /// `known` are the runs of the findings, and `blamed` the elements that they point at.
-    pub fn run(&mut self, start: Chain, known: Vec<Scenario>, blamed: &[ElementId]) -> Result<(), Limit> {
+    pub fn run(
+        &mut self,
+        start: Chain,
+        known: Vec<Scenario>,
+        blamed: &[ElementId],
+    ) -> Result<(), Limit> {
         let first = Partial {
             chain: start,
             price: Price::default(),
@@ -94,10 +102,15 @@ impl<'a> Search<'a> {
     fn extend(&mut self, partial: &Partial, blamed: &[ElementId]) -> Result<(), Limit> {
         let Partial { chain, known, .. } = partial;
         self.context.options.budget.check()?;
-        let Some(subject) = Subject::of(chain, self.context, known, blamed, &mut self.work.spent) else {
+        let Some(subject) = Subject::of(chain, self.context, known, blamed, &mut self.work.spent)
+        else {
             return Ok(());
         };
-        let wanted = if chain.operations.is_empty() { REPAIRS } else { 1 };
+        let wanted = if chain.operations.is_empty() {
+            REPAIRS
+        } else {
+            1
+        };
         let mut round = Round::new(&subject, &mut self.work, wanted);
         let ended = round.run();
         let mut found = round.found;
@@ -106,7 +119,9 @@ impl<'a> Search<'a> {
         {
             self.best = partial.price.with(first.cost, &subject);
             let repairs = found.repairs.drain(..);
-            self.repairs = repairs.map(|(it, model)| chain.then(it.operation, model)).collect();
+            self.repairs = repairs
+                .map(|(it, model)| chain.then(it.operation, model))
+                .collect();
         }
         ended.map(|()| self.follow(partial, &subject, found))
     }
@@ -123,7 +138,12 @@ impl<'a> Search<'a> {
             leads[turn..=plain].rotate_right(1);
         }
         let counterexamples = found.counterexamples.iter().take(2 * BREADTH);
-        let known: Vec<_> = partial.known.iter().chain(counterexamples).cloned().collect();
+        let known: Vec<_> = partial
+            .known
+            .iter()
+            .chain(counterexamples)
+            .cloned()
+            .collect();
         let edited = leads.into_iter().take(3 * BREADTH).filter_map(|lead| {
             let model = subject.edited(&lead.operation, &mut self.work.spent)?;
             let is_new = self.seen.insert(fingerprint(&model.source.text));

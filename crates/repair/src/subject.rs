@@ -18,8 +18,8 @@ pub(super) struct Subject<'a> {
     pub model: &'a Model,
     pub patcher: Patcher<'a>,
     pub chain: &'a Chain,
-/// Only a flow chart has one.
-pub chart: Option<Chart<'a>>,
+    /// Only a flow chart has one.
+    pub chart: Option<Chart<'a>>,
     pub simulator: Simulator<'a>,
     pub baseline: Baseline,
     /// The places at which the runs first go wrong.
@@ -30,22 +30,23 @@ pub chart: Option<Chart<'a>>,
     pub sites: Vec<ElementId>,
     pub has_weights: bool,
     pub reading_effort: u64,
-pub context: &'a Context,
-editor: Editor<'a>,
-distances: Vec<u32>,
+    pub context: &'a Context,
+    editor: Editor<'a>,
+    distances: Vec<u32>,
     nearest: Vec<ElementId>,
 }
 
 impl<'a> Subject<'a> {
     /// `blamed` are the elements that the findings point at.
-    pub fn of(chain: &'a Chain,
+    pub fn of(
+        chain: &'a Chain,
         context: &'a Context,
         known: &[Scenario],
         blamed: &[ElementId],
         effort: &mut u64,
     ) -> Option<Self> {
         let model = &*chain.last().model;
-let simulator = Simulator::new(model, context.all_safe)?;
+        let simulator = Simulator::new(model, context.all_safe)?;
         let baseline = Baseline::of(&simulator, known, effort);
         let mut faults = baseline.first_faults(&simulator);
         faults.truncate(FAULTS_AIMED_AT);
@@ -81,7 +82,11 @@ let simulator = Simulator::new(model, context.all_safe)?;
         nearest.sort_by_key(|element| distances[element.index()]);
         *effort += reading_effort(model)
             + (symptoms.len() * baseline.traces.len() * model.net.transition_count()) as u64 / 8;
-        Some(Self { model, chain, chart: Chart::of(model), reading_effort: reading_effort(model),
+        Some(Self {
+            model,
+            chain,
+            chart: Chart::of(model),
+            reading_effort: reading_effort(model),
             patcher: Patcher::of(model),
             editor: Editor::new(model, &context.options.budget)?,
             simulator,
@@ -101,11 +106,13 @@ let simulator = Simulator::new(model, context.all_safe)?;
     }
 
     pub fn distance_of(&self, operation: &Operation) -> u32 {
-let main = operation.elements().into_iter().take(2);
-main.map(|element| self.distance(element)).max().unwrap_or(0)
-}
+        let main = operation.elements().into_iter().take(2);
+        main.map(|element| self.distance(element))
+            .max()
+            .unwrap_or(0)
+    }
 
-/// Every element, those nearest to the sites first.
+    /// Every element, those nearest to the sites first.
     pub fn nearest(&self) -> impl Iterator<Item = ElementId> + Clone + '_ {
         self.nearest.iter().copied()
     }

@@ -35,14 +35,14 @@ fn number(node: Node<'_>, name: &str) -> Option<f64> {
     number.is_finite().then_some(number)
 }
 
-fn point(node: Node<'_>) -> Option<Point> {
+pub(super) fn point(node: Node<'_>) -> Option<Point> {
     Some(Point {
         x: number(node, "x")?,
         y: number(node, "y")?,
     })
 }
 
-fn bounds(owner: Node<'_>) -> Option<Bounds> {
+pub(super) fn bounds(owner: Node<'_>) -> Option<Bounds> {
     let bounds = owner.child("Bounds")?;
     let Point { x, y } = point(bounds)?;
     Some(Bounds {

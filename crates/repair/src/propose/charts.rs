@@ -23,10 +23,18 @@ pub(super) fn operations<'a>(
     match neighbourhood {
         Neighbourhood::Near => {
             let copies = subject.nearest().filter(|&link| is_copy(model, link));
-            let local = suspects(subject, chart).into_iter().flat_map(|node| of_connector(chart, node));
+            let local = suspects(subject, chart)
+                .into_iter()
+                .flat_map(|node| of_connector(chart, node));
             let awaited = messages::operations(subject, |receiver| subject.distance(receiver) == 0);
             let entries = flows::entries(subject).take(SUSPECTS);
-            Box::new(copies.map(Operation::RemoveLink).chain(local).chain(awaited).chain(entries))
+            Box::new(
+                copies
+                    .map(Operation::RemoveLink)
+                    .chain(local)
+                    .chain(awaited)
+                    .chain(entries),
+            )
         }
         Neighbourhood::Anywhere => alternately(
             Box::new(subject.nearest().flat_map(|node| of_connector(chart, node))),
@@ -70,16 +78,27 @@ fn of_connector(chart: &Chart<'_>, node: ElementId) -> Vec<Operation> {
         // Where all links go through a new gateway, a change of kind often does the same.
         let is_mixed = is_gateway && model.links(node, side.opposite()).len() > 1;
         let mut groups = Vec::from_iter((is_mixed || !has_kind).then(|| links.to_vec()));
-        groups.extend(side.pick(Some(node), None).into_iter().flat_map(|join| chart.branches_into(join)));
+        groups.extend(
+            side.pick(Some(node), None)
+                .into_iter()
+                .flat_map(|join| chart.branches_into(join)),
+        );
         groups.extend(subsets(links, 2));
         let kinds = model.notation.connectors(side);
         for kind in kinds.filter(|&kind| Some(kind) != model.connector(node, side)) {
             operations.extend(has_kind.then_some(Operation::ChangeKind { node, side, kind }));
             let fits = |group: &&Vec<ElementId>| {
-                kind != Connector::Or || *group == links || (side == Side::Join && chart.has_inclusive_partner(group))
+                kind != Connector::Or
+                    || *group == links
+                    || (side == Side::Join && chart.has_inclusive_partner(group))
             };
             let groups = groups.iter().filter(fits).cloned();
-            operations.extend(groups.map(|links| Operation::InsertGateway { node, side, kind, links }));
+            operations.extend(groups.map(|links| Operation::InsertGateway {
+                node,
+                side,
+                kind,
+                links,
+            }));
         }
         operations.extend(links.iter().map(|&link| Operation::RemoveLink(link)));
     }
@@ -101,19 +120,31 @@ fn ways_back(chart: &Chart<'_>, join: ElementId) -> Vec<Operation> {
     let after = sole_neighbour(model, join, Side::Split).filter(|_| forward.len() > 1);
     let split = chart.partner(&forward).filter(|_| forward.len() > 1);
     let before = split.and_then(|split| sole_neighbour(model, split, Side::Join));
-    let idle = (model.elements.iter().map(|(id, _)| id)).filter(|&id| model.links(id, Side::Join).len() == 1);
+    let idle = (model.elements.iter().map(|(id, _)| id))
+        .filter(|&id| model.links(id, Side::Join).len() == 1);
     let merges = after.into_iter().chain(before).chain(idle);
     let merges: Vec<_> = merges.filter(|&node| is_merge(model, node)).collect();
     let (side, kind) = (Side::Join, Connector::Xor);
     let mut operations = Vec::new();
     for link in back {
         let fits = |&&node: &&ElementId| flows::can_link(model, model.end(link, Side::Split), node);
-        operations.extend((merges.iter().filter(fits)).map(|&node| Operation::MoveLink { link, side, node }));
-        for node in after.into_iter().chain(split).filter(|&it| !is_merge(model, it)) {
+        operations.extend(
+            (merges.iter().filter(fits)).map(|&node| Operation::MoveLink { link, side, node }),
+        );
+        for node in after
+            .into_iter()
+            .chain(split)
+            .filter(|&it| !is_merge(model, it))
+        {
             let own = model.links(node, side).iter().copied();
             let own = own.filter(|&it| Some(node) != after || model.end(it, Side::Split) == join);
             let links = own.chain([link]).collect();
-            operations.push(Operation::InsertGateway { node, side, kind, links });
+            operations.push(Operation::InsertGateway {
+                node,
+                side,
+                kind,
+                links,
+            });
         }
     }
     operations

@@ -10,7 +10,9 @@ use crate::subject::Subject;
 fn takes_links(model: &Model, node: ElementId, side: Side) -> bool {
     match model.elements[node].shape {
         Shape::Task | Shape::Gateway(_) | Shape::Intermediate { .. } => true,
-        Shape::Subprocess { is_event_triggered, .. } => !is_event_triggered,
+        Shape::Subprocess {
+            is_event_triggered, ..
+        } => !is_event_triggered,
         Shape::Start(_) | Shape::Boundary { .. } => side == Side::Split,
         Shape::End(_) => side == Side::Join,
         _ => false,
@@ -45,8 +47,12 @@ fn added(model: &Model, (from, to): (ElementId, ElementId)) -> Option<Operation>
 /// Links to the nodes that nothing leads to: from nodes that lead nowhere, and then from gateways.
 pub(super) fn entries<'a>(subject: &'a Subject<'_>) -> Operations<'a> {
     let model = subject.model;
-    let unreached = subject.nearest().filter(|&it| is_loose(model, it, Side::Join));
-    let dead_ends = subject.nearest().filter(|&it| is_loose(model, it, Side::Split));
+    let unreached = subject
+        .nearest()
+        .filter(|&it| is_loose(model, it, Side::Join));
+    let dead_ends = subject
+        .nearest()
+        .filter(|&it| is_loose(model, it, Side::Split));
     let sources = dead_ends.chain(subject.nearest().filter(|&it| is_gateway(model, it)));
     let pairs = diagonally(sources.collect(), unreached.collect());
     Box::new(pairs.filter_map(|pair| added(model, pair)))
@@ -57,10 +63,14 @@ pub(super) fn rewirings<'a>(subject: &'a Subject<'_>) -> Operations<'a> {
     let model = subject.model;
     let on_a_side = |test: &dyn Fn(Side) -> bool| Side::BOTH.into_iter().any(test);
     let is_likely = |&node: &ElementId| {
-        matches!(model.elements[node].shape, Shape::Gateway(_) | Shape::End(_))
-            || on_a_side(&|side| model.links(node, side).len() > 1 || is_loose(model, node, side))
+        matches!(
+            model.elements[node].shape,
+            Shape::Gateway(_) | Shape::End(_)
+        ) || on_a_side(&|side| model.links(node, side).len() > 1 || is_loose(model, node, side))
     };
-    let nodes = subject.nearest().filter(|&node| on_a_side(&|side| takes_links(model, node, side)));
+    let nodes = subject
+        .nearest()
+        .filter(|&node| on_a_side(&|side| takes_links(model, node, side)));
     let (likely, others): (Vec<ElementId>, Vec<ElementId>) = nodes.partition(is_likely);
     let moved = |((link, side), node): ((ElementId, Side), ElementId)| {
         let other = model.end(link, side.opposite());

@@ -15,10 +15,14 @@ pub(super) fn operations<'a>(
 ) -> impl Iterator<Item = Operation> + 'a {
     let model = subject.model;
     let links = model.elements.links();
-    let flows = links.filter(move |(_, link)| link.style == LinkStyle::Message && is_wanted(link.to));
+    let flows =
+        links.filter(move |(_, link)| link.style == LinkStyle::Message && is_wanted(link.to));
     flows.flat_map(move |(like, link)| {
         let lacks_it = |trace: &&Trace| {
-            let mut missing = trace.deviations.iter().filter(|it| it.symptom == Symptom::Missing);
+            let mut missing = trace
+                .deviations
+                .iter()
+                .filter(|it| it.symptom == Symptom::Missing);
             missing.any(|it| model.origins[it.place].element == like)
         };
         let lacking = subject.baseline.traces.iter().find(lacks_it);
@@ -27,7 +31,9 @@ pub(super) fn operations<'a>(
         steps.sort_by_key(|&step| std::cmp::Reverse(subject.simulator.rank(step)));
         let nodes = steps.into_iter().map(|step| model.origins[step].element);
         let others = nodes.filter(|&node| {
-            node != link.from && can_send(model, node) && pool(model, node) == pool(model, link.from)
+            node != link.from
+                && can_send(model, node)
+                && pool(model, node) == pool(model, link.from)
         });
         let senders = crate::subject::first_distinct(others, SENDERS).into_iter();
         senders.map(move |from| Operation::AddMessage { like, from })

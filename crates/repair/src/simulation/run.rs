@@ -37,7 +37,9 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
-pub fn has_fired(&self, step: TransitionId) -> bool { self.fired[step.index()] > 0 }
+    pub fn has_fired(&self, step: TransitionId) -> bool {
+        self.fired[step.index()] > 0
+    }
 }
 
 pub(super) struct Player<'a> {

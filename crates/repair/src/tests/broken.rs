@@ -18,7 +18,7 @@ use crate::fixtures::model;
 
 const SIZES: std::ops::Range<usize> = 8..30;
 
-/// A change of any kind that a repair can make, anywhere in the model.
+/// A change to an arc of a net, or to a connector of a flow chart.
 fn random_change(model: &Model, rng: &mut Rng) -> Option<Change> {
     let elements = &model.elements;
     let (links, nodes): (Vec<ElementId>, Vec<ElementId>) =
@@ -33,7 +33,7 @@ fn random_change(model: &Model, rng: &mut Rng) -> Option<Change> {
     let fits = is_place(node) == is_place(end(side)?) && node != end(side.opposite())?;
     let (new, kept) = (End::Old(node), End::Old(end(side.opposite())?));
     let (from, to) = side.pick((kept, new), (new, kept));
-    match rng.u32(..4) {
+    match rng.u32(if model.notation.is_net() { 0..4 } else { 3..4 }) {
         0 => Some(Change::RemoveLink(link)),
         1 => fits.then_some(Change::AddLink { from, to }),
         2 => fits.then_some(Change::MoveLink {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use joinwise_model::Model;
+use joinwise_model::{Connector, Model, Side};
 
 use super::repairs;
 use crate::fixtures::{activity, graph, model, net, process};
@@ -45,16 +45,28 @@ fn a_missing_join_is_added() {
 }
 
 #[test]
-fn a_decision_is_made_parallel_only_as_a_last_resort() {
-    let first = |choice: &str| {
+fn a_decision_is_never_made_parallel() {
+    let all = |choice: &str| {
         let statements = format!(
             "f [kind=and]; x [kind=xor, label=\"{choice}\"]; j [kind=and]; last [kind=or];
              s -> f -> x -> pack -> j -> last -> e; x -> refuse -> last; f -> bill -> j"
         );
-        repairs(&graph(&statements)).unwrap().remove(0).description
+        repairs(&graph(&statements)).unwrap()
     };
-    assert_eq!(first("x"), "make the XOR connector 'x' an AND split");
-    assert_eq!(first("In stock?"), "make the AND connector 'j' an OR join");
+    assert_eq!(
+        all("x")[0].description,
+        "make the XOR connector 'x' an AND split"
+    );
+    let repairs = all("In stock?");
+    assert_eq!(
+        repairs[0].description,
+        "make the AND connector 'j' an OR join"
+    );
+    for repair in repairs {
+        let x = repair.model.elements.find("x").unwrap();
+        assert_eq!(repair.model.connector(x, Side::Split), Some(Connector::Xor));
+        assert_eq!(repair.model.links(x, Side::Split).len(), 2);
+    }
 }
 
 #[test]

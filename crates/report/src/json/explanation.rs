@@ -6,7 +6,11 @@ use serde_json::{Value, json};
 use super::ids;
 
 pub(super) fn add(model: &Model, explanation: &Explanation, object: &mut Value) {
-    object["repairs"] = explanation.repairs.iter().map(|it| repair(model, it)).collect();
+    object["repairs"] = explanation
+        .repairs
+        .iter()
+        .map(|it| repair(model, it))
+        .collect();
     if let Some(found) = &explanation.structure {
         object["structure"] = structure(model, found);
     }
@@ -22,13 +26,16 @@ fn repair(model: &Model, repair: &Repair) -> Value {
             .arguments
             .iter()
             .map(|(name, value)| (*name, value.as_str()));
-        let mut object: Value = [("action", edit.action)].into_iter().chain(arguments).collect();
-object["instruction"] = edit.instruction.as_str().into();
-object["fault"] = edit.fault.into();
-object["removes"] = ids(model, &edit.removed);
-object["adds"] = ids(&repair.model, &edit.added);
-object["changes"] = ids(model, edit.changed.iter().map(|(old, _)| old));
-object
+        let mut object: Value = [("action", edit.action)]
+            .into_iter()
+            .chain(arguments)
+            .collect();
+        object["instruction"] = edit.instruction.as_str().into();
+        object["fault"] = edit.fault.into();
+        object["removes"] = ids(model, &edit.removed);
+        object["adds"] = ids(&repair.model, &edit.added);
+        object["changes"] = ids(model, edit.changed.iter().map(|(old, _)| old));
+        object
     });
     json!({"description": repair.description, "edits": edits.collect::<Value>()})
 }

@@ -1,152 +1,209 @@
 //! Keeps a BPMN file's diagram in step with its flows. What is not drawn stays undrawn.
 
-use joinwise_model::{Bounds, Connector, Point};
+use joinwise_model::{Bounds, Connector, Point, Side};
 
+use super::canvas::{Canvas, centre, holds, ports};
 use super::unprefixed;
-use crate::edit::Side;
+use crate::bpmn::geometry::{bounds, point};
 use crate::edit::markup::{Markup, Tag};
 use crate::xml::Node;
 
-const GATEWAY_SIZE: f64 = 36.0;
-/// Between a new gateway and its neighbour. With the size, it fits the usual gap between two nodes.
-const GATEWAY_GAP: f64 = 12.0;
-
-/// The shape or edge that draws an element.
-pub(super) fn drawing<'a>(markup: &Markup<'a>, id: &str) -> Option<Node<'a>> {
-    let draws = |node: &Node<'_>| {
-        node.attribute("bpmnElement")
-            .is_some_and(|drawn| unprefixed(drawn) == id)
-    };
-    let mut parts = markup
-        .document
-        .root()
-        .descendants()
-        .filter(|node| matches!(node.name(), "BPMNShape" | "BPMNEdge"));
-    parts.find(draws)
+/// A flow that is new, or has a new end.
+pub(super) struct Wire {
+    pub id: String,
+    /// The ids of its target and its source, as [`Side`] numbers them.
+    pub ends: [String; 2],
+    pub moved: Option<Side>,
 }
 
-fn number(node: Node<'_>, name: &str) -> Option<f64> {
-    node.attribute(name)?.trim().parse().ok()
+pub(super) struct NewShape<'a> {
+    pub id: &'a str,
+    pub kind: Connector,
+    pub beside: &'a str,
 }
 
-pub(super) fn bounds(shape: Node<'_>) -> Option<Bounds> {
-    let bounds = shape.child("Bounds")?;
-    let [x, y, width, height] = ["x", "y", "width", "height"].map(|name| number(bounds, name));
-    Some(Bounds {
-        x: x?,
-        y: y?,
-        width: width?,
-        height: height?,
-    })
+fn drawn_id(node: Node<'_>) -> Option<&str> {
+    node.attribute("bpmnElement").map(unprefixed)
+}
+
+/// The shapes or edges that draw an element, in every diagram.
+fn drawings<'a>(markup: &Markup<'a>, id: &str) -> Vec<Node<'a>> {
+    let diagrams = markup.document.root().children_named("BPMNDiagram");
+    let parts = diagrams.flat_map(Node::children).flat_map(Node::children);
+    parts.filter(|&part| drawn_id(part) == Some(id)).collect()
 }
 
 pub(super) fn remove(markup: &mut Markup<'_>, id: &str) {
-    if let Some(drawing) = drawing(markup, id) {
+    for drawing in drawings(markup, id) {
         markup.remove(drawing);
     }
 }
 
-pub(super) fn add_gateway(
+/// `None` if the diagram cannot show the change: there is no room, or a flow would leave its sheet.
+pub(super) fn draw(
     markup: &mut Markup<'_>,
-    id: &str,
-    kind: Connector,
-    beside: &str,
-    side: Side,
-) -> Option<Bounds> {
-    let neighbour = drawing(markup, beside)?;
-    let next_to = bounds(neighbour)?;
-    let x = side
-        .pick(
-            next_to.x - GATEWAY_GAP - GATEWAY_SIZE,
-            next_to.x + next_to.width + GATEWAY_GAP,
-        )
-        .round();
-    let y = (centre(next_to).y - GATEWAY_SIZE / 2.0).round();
-    let place = Tag::like(neighbour.child("Bounds")?, "Bounds")
-        .with("x", x)
-        .with("y", y);
-    let mut shape = Tag::like(neighbour, "BPMNShape")
-        .with("id", format!("{id}_di"))
-        .with("bpmnElement", id);
-    if kind == Connector::Xor {
-        shape = shape.with("isMarkerVisible", true);
-    }
-    markup.insert_after(
-        neighbour,
-        &shape.with_children([place
-            .with("width", GATEWAY_SIZE)
-            .with("height", GATEWAY_SIZE)]),
-    );
-    Some(Bounds {
-        x,
-        y,
-        width: GATEWAY_SIZE,
-        height: GATEWAY_SIZE,
-    })
-}
-
-/// A straight line, in the plane that draws the node `near`.
-pub(super) fn add_flow(
-    markup: &mut Markup<'_>,
-    id: &str,
-    near: &str,
-    (from, to): (Bounds, Bounds),
+    gateway: Option<NewShape<'_>>,
+    wires: &[Wire],
 ) -> Option<()> {
-    let plane = drawing(markup, near)?.parent()?;
-    let model = markup
-        .document
-        .root()
-        .descendants()
-        .find(|node| node.name() == "waypoint")?;
-    let waypoint = |Point { x, y }| Tag::like(model, "waypoint").with("x", x).with("y", y);
-    let path = [port(from, centre(to)), port(to, centre(from))].map(waypoint);
-    let edge = Tag::like(model.parent()?, "BPMNEdge")
-        .with("id", format!("{id}_di"))
-        .with("bpmnElement", id);
-    markup.insert_child(plane, |_| true, edge.with_children(path));
+    let ends = wires.iter().flat_map(|wire| &wire.ends).map(String::as_str);
+    let nodes = gateway.iter().map(|it| it.beside).chain(ends);
+    let shapes: Vec<_> = nodes
+        .map(|id| drawings(markup, id))
+        .filter(|it| !it.is_empty())
+        .collect();
+    let Some(first) = shapes.first() else {
+        return Some(());
+    };
+    let plane_of = |shape: &Node<'_>| shape.parent().map(Node::span);
+    let is_shared = |shape: &&Node<'_>| {
+        (shapes.iter()).all(|others| {
+            others
+                .iter()
+                .any(|other| plane_of(other) == plane_of(shape))
+        })
+    };
+    let anchor = *first.iter().find(is_shared)?;
+    let mut sheet = Sheet::of(anchor.parent()?, wires);
+    if let Some(gateway) = &gateway {
+        sheet.add_gateway(markup, gateway, anchor)?;
+    }
+    for wire in wires {
+        sheet.add_wire(markup, wire);
+    }
     Some(())
 }
 
-/// Moves the first or the last waypoint to the border of `node`.
-pub(super) fn move_end(markup: &mut Markup<'_>, id: &str, side: Side, node: Bounds) -> Option<()> {
-    let edge = drawing(markup, id)?;
-    markup.remove_attribute(edge, side.pick("targetElement", "sourceElement"));
-    let mut path: Vec<Node<'_>> = edge.children_named("waypoint").collect();
-    if side == Side::Join {
-        path.reverse();
-    }
-    let [end, bend, ..] = path[..] else {
-        return None;
-    };
-    let Point { x, y } = port(
-        node,
-        Point {
-            x: number(bend, "x")?,
-            y: number(bend, "y")?,
-        },
-    );
-    markup.set_attribute(end, "x", &x.to_string());
-    markup.set_attribute(end, "y", &y.to_string());
-    Some(())
+struct Sheet<'a> {
+    plane: Node<'a>,
+    wires: &'a [Wire],
+    canvas: Canvas,
+    gateway: Option<(&'a str, Bounds)>,
 }
 
-fn centre(bounds: Bounds) -> Point {
-    Point {
-        x: bounds.x + bounds.width / 2.0,
-        y: bounds.y + bounds.height / 2.0,
+impl<'a> Sheet<'a> {
+    fn of(plane: Node<'a>, wires: &'a [Wire]) -> Self {
+        let mut canvas = Canvas::default();
+        for part in plane.children() {
+            canvas.shapes.extend(bounds(part));
+            canvas
+                .labels
+                .extend(part.child("BPMNLabel").and_then(bounds));
+            if wires.iter().all(|wire| drawn_id(part) != Some(&wire.id)) {
+                canvas.add_line(&path(part));
+            }
+        }
+        let mut sheet = Self {
+            plane,
+            wires,
+            canvas,
+            gateway: None,
+        };
+        let ends = wires.iter().flat_map(|wire| &wire.ends);
+        let ends: Vec<_> = ends.filter_map(|id| sheet.bounds(id)).collect();
+        let is_frame = |shape: &mut Bounds| {
+            !ends.contains(shape) && ends.iter().any(|&end| holds(*shape, end))
+        };
+        sheet.canvas.frames = sheet.canvas.shapes.extract_if(.., is_frame).collect();
+        sheet
+    }
+
+    fn drawing(&self, id: &str) -> Option<Node<'a>> {
+        self.plane
+            .children()
+            .find(|&part| drawn_id(part) == Some(id))
+    }
+
+    fn bounds(&self, id: &str) -> Option<Bounds> {
+        match self.gateway {
+            Some((new, spot)) if new == id => Some(spot),
+            _ => bounds(self.drawing(id)?),
+        }
+    }
+
+    fn add_gateway(
+        &mut self,
+        markup: &mut Markup<'_>,
+        gateway: &NewShape<'a>,
+        anchor: Node<'_>,
+    ) -> Option<()> {
+        let Some((beside, sample)) = bounds(anchor).zip(anchor.child("Bounds")) else {
+            return Some(());
+        };
+        let ends = self.wires.iter().flat_map(|wire| &wire.ends);
+        let far_ends: Vec<_> = ends
+            .filter_map(|id| self.bounds(id))
+            .filter(|&it| it != beside)
+            .map(centre)
+            .collect();
+        self.canvas.frames.retain(|&frame| holds(frame, beside));
+        let spot = self.canvas.room(beside, &far_ends)?;
+        let place = (Tag::like(sample, "Bounds")
+            .with("x", spot.x)
+            .with("y", spot.y))
+        .with("width", spot.width)
+        .with("height", spot.height);
+        let mut shape = drawing_of(gateway.id, anchor, "BPMNShape");
+        if gateway.kind == Connector::Xor {
+            shape = shape.with("isMarkerVisible", true);
+        }
+        markup.insert_after(anchor, &shape.with_children([place]));
+        self.canvas.shapes.push(spot);
+        self.gateway = Some((gateway.id, spot));
+        Some(())
+    }
+
+    /// A moved flow keeps as much of its path as still leads the right way.
+    fn add_wire(&mut self, markup: &mut Markup<'_>, wire: &Wire) -> Option<()> {
+        let side = wire.moved.unwrap_or(Side::Join);
+        let (fixed, moved) = (
+            &wire.ends[side.opposite() as usize],
+            &wire.ends[side as usize],
+        );
+        let edge = self.drawing(&wire.id);
+        let mut old = edge.map(path).unwrap_or_default();
+        if side == Side::Split {
+            old.reverse();
+        }
+        let kept = (2..old.len())
+            .rev()
+            .take(2)
+            .map(|count| (old[..count].to_vec(), Point::default()));
+        let fresh = self.bounds(fixed).into_iter().flat_map(ports);
+        let beginnings: Vec<_> = kept
+            .chain(fresh.map(|(port, outward)| (vec![port], outward)))
+            .collect();
+        let mut new = self.canvas.route(&beginnings, self.bounds(moved)?);
+        if side == Side::Split {
+            new.reverse();
+        }
+        self.canvas.add_line(&new);
+        let mut samples = edge.into_iter().chain(self.plane.children());
+        let sample = samples
+            .find_map(|it| it.child("waypoint"))
+            .filter(|_| new.len() > 1)?;
+        let waypoints = new.iter().map(|it| {
+            Tag::like(sample, "waypoint")
+                .with("x", it.x)
+                .with("y", it.y)
+        });
+        if let Some(edge) = edge {
+            markup.remove_attribute(edge, side.pick("targetElement", "sourceElement"));
+            waypoints
+                .for_each(|it| markup.insert_child(edge, |child| child.name() == "extension", it));
+            edge.children_named("waypoint")
+                .for_each(|it| markup.remove(it));
+        } else if wire.moved.is_none() {
+            let edge = drawing_of(&wire.id, sample.parent()?, "BPMNEdge");
+            markup.insert_child(self.plane, |_| true, edge.with_children(waypoints));
+        }
+        Some(())
     }
 }
 
-/// The middle of the side that faces `towards`.
-fn port(bounds: Bounds, towards: Point) -> Point {
-    let Point { x, y } = centre(bounds);
-    let (right, down) = (towards.x - x, towards.y - y);
-    let (x, y) = match right.abs() >= down.abs() {
-        true => (x + (bounds.width / 2.0).copysign(right), y),
-        false => (x, y + (bounds.height / 2.0).copysign(down)),
-    };
-    Point {
-        x: x.round(),
-        y: y.round(),
-    }
+fn path(edge: Node<'_>) -> Vec<Point> {
+    edge.children_named("waypoint").filter_map(point).collect()
+}
+
+fn drawing_of(id: &str, sample: Node<'_>, name: &str) -> Tag {
+    (Tag::like(sample, name).with("id", format!("{id}_di"))).with("bpmnElement", id)
 }

@@ -1,13 +1,17 @@
 //! Changes in a BPMN file. A flow is also named by its nodes' `incoming` and `outgoing` children,
-//! by `default` and by the diagram, and all of those are kept in step.
+//! by `default`, by `gatewayDirection` and by the diagram, and all of those are kept in step.
 
+mod canvas;
 mod diagram;
+mod rules;
 
-use joinwise_model::{Bounds, Connector, ElementId, Shape, Trigger};
+use joinwise_model::{Connector, ElementId, Shape, Side, Trigger};
 
 use crate::edit::markup::{Markup, Tag, has};
-use crate::edit::{Change, End, NewNode, Side};
+use crate::edit::{Change, End, NewNode};
 use crate::xml::Node;
+use diagram::{NewShape, Wire};
+use rules::Preview;
 
 /// What the schema puts before a node's `incoming` children.
 const LEADING_CHILDREN: [&str; 6] = [
@@ -18,30 +22,55 @@ const LEADING_CHILDREN: [&str; 6] = [
     "categoryValueRef",
     "incoming",
 ];
+const DIRECTION: &str = "gatewayDirection";
 
+/// `None` also if the result would break a rule of BPMN that the file keeps.
 pub(crate) fn apply(markup: Markup<'_>, changes: &[Change]) -> Option<String> {
-    let lists_flows = markup
-        .document
-        .root()
-        .descendants()
-        .any(|node| node.name() == "incoming");
+    let preview = Preview {
+        markup: &markup,
+        changes,
+    };
+    if !preview.is_valid() {
+        return None;
+    }
+    let before = Preview {
+        changes: &[],
+        ..preview
+    };
+    let directions = preview
+        .touched()
+        .into_iter()
+        .map(|node| (node, preview.direction(node)));
+    let directions: Vec<_> = directions
+        .filter(|&(node, after)| node == End::New || after != before.direction(node))
+        .collect();
     let mut edit = Edit {
         markup,
-        lists_flows,
         gateway: None,
+        wires: Vec::new(),
     };
     for change in changes {
         edit.change(change)?;
     }
-    edit.write_gateway();
+    for (node, direction) in directions {
+        match node {
+            End::Old(node) => edit.correct_direction(edit.markup.node(node)?, direction),
+            End::New => edit.write_gateway(direction)?,
+        }
+    }
+    let shape = edit.gateway.as_ref().map(|it| NewShape {
+        id: &it.id,
+        kind: it.kind,
+        beside: id_of(it.beside).unwrap_or_default(),
+    });
+    diagram::draw(&mut edit.markup, shape, &edit.wires)?;
     edit.markup.finish()
 }
 
 struct Edit<'a> {
     markup: Markup<'a>,
-    /// The file has `incoming` and `outgoing` children, which are optional.
-    lists_flows: bool,
     gateway: Option<NewGateway<'a>>,
+    wires: Vec<Wire>,
 }
 
 /// It is written last, when its flows are known.
@@ -49,7 +78,6 @@ struct NewGateway<'a> {
     id: String,
     kind: Connector,
     beside: Node<'a>,
-    bounds: Option<Bounds>,
     flows: Vec<(Side, String)>,
     default: Option<String>,
 }
@@ -61,20 +89,19 @@ impl<'a> Edit<'a> {
             Change::AddNode {
                 kind: NewNode::Gateway(kind),
                 beside,
-                side,
-            } => self.add_gateway(kind, self.markup.node(beside)?, side)?,
+                ..
+            } => {
+                self.gateway = Some(NewGateway {
+                    id: self.markup.splices.new_id("Gateway_"),
+                    kind,
+                    beside: self.markup.node(beside)?,
+                    flows: Vec::new(),
+                    default: None,
+                });
+            }
             Change::AddLink { from, to } => self.add_flow(from, to)?,
             Change::AddMessage { like, from } => self.add_message(like, from)?,
-            Change::RemoveLink(link) => {
-                let flow = self.markup.node(link)?;
-                self.markup.remove(flow);
-                if let Some(id) = id_of(flow) {
-                    diagram::remove(&mut self.markup, id);
-                    Side::BOTH
-                        .into_iter()
-                        .try_for_each(|side| self.detach(link, id, side).map(drop))?;
-                }
-            }
+            Change::RemoveLink(link) => self.remove_flow(link)?,
             Change::MoveLink { link, side, to } => self.move_flow(link, side, to)?,
             _ => return None,
         }
@@ -88,11 +115,8 @@ impl<'a> Edit<'a> {
         }
     }
 
-    fn bounds(&self, node: End) -> Option<Bounds> {
-        match node {
-            End::Old(_) => diagram::bounds(diagram::drawing(&self.markup, &self.id(node)?)?),
-            End::New => self.gateway.as_ref()?.bounds,
-        }
+    fn all(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        self.markup.document.root().descendants()
     }
 
     fn set_kind(&mut self, gateway: Node<'a>, kind: Connector) {
@@ -106,95 +130,100 @@ impl<'a> Edit<'a> {
         foreign.for_each(|name| self.markup.remove_attribute(gateway, name));
     }
 
-    fn add_gateway(&mut self, kind: Connector, beside: Node<'a>, side: Side) -> Option<()> {
-        let id = self.markup.splices.new_id("Gateway_");
-        let neighbour = id_of(beside)?;
-        let bounds = diagram::add_gateway(&mut self.markup, &id, kind, neighbour, side);
-        let in_lane = |node: &Node<'_>| node.name() == "flowNodeRef" && node.text() == neighbour;
-        for reference in self.markup.document.root().descendants().filter(in_lane) {
-            self.markup.insert_after(
-                reference,
-                &Tag::like(reference, "flowNodeRef").with_text(&id),
-            );
+    fn correct_direction(&mut self, node: Node<'_>, direction: &str) {
+        if node
+            .attribute(DIRECTION)
+            .is_some_and(|it| it != "Unspecified")
+        {
+            self.markup.set_attribute(node, DIRECTION, direction);
         }
-        self.gateway = Some(NewGateway {
+    }
+
+    fn write_gateway(&mut self, direction: &str) -> Option<()> {
+        let NewGateway {
             id,
             kind,
             beside,
-            bounds,
-            flows: Vec::new(),
-            default: None,
-        });
+            flows,
+            default,
+        } = self.gateway.as_ref()?;
+        let listed = Side::BOTH
+            .into_iter()
+            .flat_map(|side| flows.iter().filter(move |it| it.0 == side));
+        let listed =
+            listed.map(|(side, flow)| Tag::like(*beside, list_name(*side)).with_text(flow));
+        let mut gateway = Tag::like(*beside, tag_name(*kind))
+            .with("id", id)
+            .with_children(listed);
+        if self.all().any(|node| node.attribute(DIRECTION).is_some()) {
+            gateway = gateway.with(DIRECTION, direction);
+        }
+        if let Some(default) = default.as_ref().filter(|_| has_default(*kind)) {
+            gateway = gateway.with("default", default);
+        }
+        self.markup.insert_after(*beside, &gateway);
+        let in_lane =
+            |node: &Node<'_>| node.name() == "flowNodeRef" && Some(node.text()) == id_of(*beside);
+        for entry in self.all().filter(in_lane) {
+            self.markup
+                .insert_after(entry, &Tag::like(entry, "flowNodeRef").with_text(id));
+        }
         Some(())
     }
 
-    fn write_gateway(&mut self) {
-        let Some(NewGateway {
-            id,
-            kind,
-            beside,
-            mut flows,
-            default,
-            ..
-        }) = self.gateway.take()
-        else {
-            return;
-        };
-        flows.retain(|_| self.lists_flows);
-        flows.sort_by_key(|(side, _)| *side == Side::Split);
-        let flows = flows
-            .iter()
-            .map(|(side, flow)| Tag::like(beside, list_name(*side)).with_text(flow));
-        let mut gateway = Tag::like(beside, tag_name(kind))
-            .with("id", id)
-            .with_children(flows);
-        if let Some(default) = default.filter(|_| has_default(kind)) {
-            gateway = gateway.with("default", default);
-        }
-        self.markup.insert_after(beside, &gateway);
+    /// Writes a flow of that tag after `sibling`, and returns its id.
+    fn write_flow(&mut self, sibling: Node<'_>, name: &str, from: End, to: End) -> Option<String> {
+        let (id, ends) = (
+            self.markup.splices.new_id("Flow_"),
+            [self.id(to)?, self.id(from)?],
+        );
+        let flow = (Tag::like(sibling, name).with("id", &id))
+            .with("sourceRef", &ends[1])
+            .with("targetRef", &ends[0]);
+        self.markup.insert_after(sibling, &flow);
+        self.wires.push(Wire {
+            id: id.clone(),
+            ends,
+            moved: None,
+        });
+        Some(id)
     }
 
     fn add_flow(&mut self, from: End, to: End) -> Option<()> {
-        let id = self.markup.splices.new_id("Flow_");
-        let old = from.old().or(to.old())?;
-        let node = self.markup.node(old)?;
-        let last = node
-            .parent()?
-            .children_named("sequenceFlow")
-            .last()
-            .unwrap_or(node);
-        let flow = Tag::like(last, "sequenceFlow").with("id", &id);
-        self.markup.insert_after(
-            last,
-            &flow
-                .with("sourceRef", self.id(from)?)
-                .with("targetRef", self.id(to)?),
-        );
-        if let Some(ends) = self.bounds(from).zip(self.bounds(to)) {
-            diagram::add_flow(&mut self.markup, &id, id_of(node)?, ends);
-        }
+        let node = self.markup.node(from.old().or(to.old())?)?;
+        let last = node.parent()?.children_named("sequenceFlow").last();
+        let id = self.write_flow(last.unwrap_or(node), "sequenceFlow", from, to)?;
         self.attach(from, &id, Side::Split)?;
         self.attach(to, &id, Side::Join)
     }
 
     fn add_message(&mut self, like: ElementId, from: ElementId) -> Option<()> {
-        let elements = &self.markup.model.elements;
-        let (sibling, sender) = (self.markup.node(like)?, self.markup.node(from)?);
-        let to = End::Old(elements[like].link()?.to);
-        if elements[from].shape == Shape::End(Trigger::None) {
+        let model = self.markup.model;
+        if model.elements[from].shape == Shape::End(Trigger::None) {
+            let sender = self.markup.node(from)?;
             let definition = Tag::like(sender, "messageEventDefinition");
             self.markup.insert_child(sender, |_| true, definition);
         }
-        let id = self.markup.splices.new_id("Flow_");
-        let flow = Tag::like(sibling, "messageFlow")
-            .with("id", &id)
-            .with("sourceRef", id_of(sender)?)
-            .with("targetRef", self.id(to)?);
-        self.markup.insert_after(sibling, &flow);
-        if let Some(ends) = self.bounds(End::Old(from)).zip(self.bounds(to)) {
-            diagram::add_flow(&mut self.markup, &id, id_of(sender)?, ends);
+        let (from, to) = (End::Old(from), End::Old(model.end(like, Side::Join)));
+        self.write_flow(self.markup.node(like)?, "messageFlow", from, to)
+            .map(drop)
+    }
+
+    fn remove_flow(&mut self, link: ElementId) -> Option<()> {
+        let flow = self.markup.node(link)?;
+        self.markup.remove(flow);
+        let Some(id) = id_of(flow) else {
+            return Some(());
+        };
+        // The association of a note on it would be left with a loose end.
+        if self
+            .all()
+            .any(|node| has(node, "sourceRef", id) || has(node, "targetRef", id))
+        {
+            return None;
         }
-        Some(())
+        diagram::remove(&mut self.markup, id);
+        (Side::BOTH.into_iter()).try_for_each(|side| self.detach(link, id, side).map(drop))
     }
 
     fn move_flow(&mut self, link: ElementId, side: Side, to: End) -> Option<()> {
@@ -204,9 +233,14 @@ impl<'a> Edit<'a> {
         let Some(id) = id_of(flow) else {
             return Some(());
         };
-        if let Some(bounds) = self.bounds(to) {
-            diagram::move_end(&mut self.markup, id, side, bounds);
-        }
+        let fixed = self.id(End::Old(self.markup.model.end(link, side.opposite())))?;
+        let mut ends = [node, fixed];
+        ends.rotate_left(side as usize);
+        self.wires.push(Wire {
+            id: id.to_owned(),
+            ends,
+            moved: Some(side),
+        });
         if self.detach(link, id, side)?
             && let Some(gateway) = &mut self.gateway
         {
@@ -215,18 +249,22 @@ impl<'a> Edit<'a> {
         self.attach(to, id, side)
     }
 
+    /// The lists are optional, so one is not begun for a node that has flows and lists none.
     fn attach(&mut self, node: End, flow: &str, side: Side) -> Option<()> {
-        match node {
-            End::New => self.gateway.as_mut()?.flows.push((side, flow.to_owned())),
-            End::Old(node) if self.lists_flows => {
-                let (node, name) = (self.markup.node(node)?, list_name(side));
-                let goes_before = |child: Node<'_>| {
-                    child.name() == name || LEADING_CHILDREN.contains(&child.name())
-                };
-                self.markup
-                    .insert_child(node, goes_before, Tag::like(node, name).with_text(flow));
-            }
-            End::Old(_) => {}
+        let End::Old(element) = node else {
+            self.gateway.as_mut()?.flows.push((side, flow.to_owned()));
+            return Some(());
+        };
+        let (node, name) = (self.markup.node(element)?, list_name(side));
+        let lists_flows = match self.markup.model.links(element, side) {
+            [] => self.all().any(|it| it.name() == name),
+            _ => node.child(name).is_some(),
+        };
+        if lists_flows {
+            let goes_before =
+                |child: Node<'_>| child.name() == name || LEADING_CHILDREN.contains(&child.name());
+            self.markup
+                .insert_child(node, goes_before, Tag::like(node, name).with_text(flow));
         }
         Some(())
     }
