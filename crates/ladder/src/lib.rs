@@ -4,6 +4,9 @@
 
 mod free_choice;
 mod ladder;
+pub mod linear;
+pub mod notions;
+pub mod reach;
 mod reduce;
 mod search;
 pub mod solver;

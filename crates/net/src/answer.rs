@@ -61,6 +61,10 @@ pub enum Method {
     StateSpace,
     /// The 0/1 formulation of a loop-free graph, for business rules.
     Instances,
+    StateEquation,
+    Coverability,
+    /// Markings that each complete some cases by themselves, for generalised soundness.
+    Shares,
 }
 
 impl Method {
@@ -78,6 +82,9 @@ impl Method {
             Self::BoundedSearch => "bounded search",
             Self::StateSpace => "state space",
             Self::Instances => "0/1 formulation",
+            Self::StateEquation => "state equation",
+            Self::Coverability => "coverability",
+            Self::Shares => "shares",
         }
     }
 }

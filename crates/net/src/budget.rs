@@ -22,6 +22,8 @@ pub enum Limit {
     Infinite(crate::PlaceId),
     #[error("no fault within {0} steps")]
     Steps(u32),
+    #[error("there is no fault with up to {0} cases, and no proof for more")]
+    Cases(u32),
 }
 
 /// What a running search and its caller share.

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::{Marking, Net, PlaceId, TransitionId};
+use crate::{Marking, Net, PlaceId, Tokens, TransitionId};
 
 /// A net meets its goal when, over the markings reachable from any start:
 ///
@@ -53,6 +53,46 @@ impl Goal {
     pub fn workflow(net: &Net, source: PlaceId, sink: PlaceId) -> Self {
         let one_token = |place| Marking::with(net.place_count(), [(place, 1)]);
         Self::classical(net, one_token(source), vec![one_token(sink)])
+    }
+
+    /// The same, where transitions may be dead.
+    pub fn weakened(&self) -> Self {
+        Self {
+            must_fire: Vec::new(),
+            ..self.clone()
+        }
+    }
+
+    /// The places that a start and a final marking both mark. All cases share their tokens.
+    pub fn resources(&self) -> impl Iterator<Item = PlaceId> + '_ {
+        let marked = self.starts.iter().flat_map(Marking::marked);
+        marked
+            .map(|(place, _)| place)
+            .filter(|&place| self.may_rest_in(place))
+    }
+
+    /// What `marking` is to one case, for this many. `None` if a count overflows.
+    pub fn times(&self, marking: &Marking, cases: Tokens) -> Option<Marking> {
+        let mut product = marking.clone();
+        self.resources().for_each(|place| product[place] = 0);
+        for count in product.counts_mut() {
+            *count = count.checked_mul(cases)?;
+        }
+        self.resources()
+            .for_each(|place| product[place] = marking[place]);
+        Some(product)
+    }
+
+    /// A goal with exact final markings, for this many cases at once. `None` if a count overflows.
+    pub fn for_cases(&self, cases: Tokens) -> Option<Self> {
+        let all = |markings: &[Marking]| -> Option<Vec<Marking>> {
+            markings.iter().map(|it| self.times(it, cases)).collect()
+        };
+        Some(Self {
+            starts: all(&self.starts)?,
+            completion: Completion::Exactly(all(self.finals())?),
+            ..self.clone()
+        })
     }
 
     /// The final markings, if the goal lists them, and else none.

@@ -34,6 +34,14 @@ pub fn run(net: &Net, goal: &Goal, run: &Run) -> Result<Marking, ReplayError> {
     steps(net, start, &run.steps)
 }
 
+/// Confirms that `witness` ends in a final marking.
+pub fn completion(net: &Net, goal: &Goal, witness: &Run) -> Result<(), ReplayError> {
+    let is_final = goal.is_final(&run(net, goal, witness)?);
+    is_final
+        .then_some(())
+        .ok_or(ReplayError::NoFault("the run does not complete"))
+}
+
 /// Confirms all that a run can show of `fault`. That a livelock has no way out, and that a
 /// transition never fires, are claims about every run, and rest on the decider.
 pub fn fault(net: &Net, goal: &Goal, fault: &Fault) -> Result<(), ReplayError> {

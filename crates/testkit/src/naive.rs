@@ -14,6 +14,11 @@ pub struct Graph {
 impl Graph {
     /// `None` if there are more than `max_states` markings.
     pub fn of(net: &Net, goal: &Goal, max_states: usize) -> Option<Self> {
+        Some(Self::prefix(net, goal, max_states)).filter(Self::is_whole)
+    }
+
+    /// Stops once there are more than `max_states` markings. The last ones then have no edges.
+    pub fn prefix(net: &Net, goal: &Goal, max_states: usize) -> Self {
         let mut graph = Self {
             markings: Vec::new(),
             edges: Vec::new(),
@@ -24,19 +29,25 @@ impl Graph {
         }
         while let Some(marking) = graph.markings.get(graph.edges.len()).cloned() {
             if graph.markings.len() > max_states {
-                return None;
+                break;
             }
             let mut edges = Vec::new();
             if goal.overfull_place(&marking).is_none() {
                 for transition in net.enabled(&marking) {
                     let mut next = marking.clone();
-                    net.fire(&mut next, transition).ok()?;
+                    if net.fire(&mut next, transition).is_err() {
+                        return graph;
+                    }
                     edges.push((transition, graph.intern(next)));
                 }
             }
             graph.edges.push(edges);
         }
-        Some(graph)
+        graph
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.edges.len() == self.markings.len()
     }
 
     /// For each marking, whether one that satisfies `is_target` is reachable from it.

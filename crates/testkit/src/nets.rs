@@ -157,3 +157,47 @@ pub fn threads(seed: u64) -> (Net, Goal) {
     }
     (net, goal)
 }
+
+/// A small workflow net from place 0 to place 1, made of the steps of a few runs that complete. They
+/// meet in places and may leave several tokens there, so it is often sound for one case only.
+pub fn workflow(seed: u64) -> (Net, Goal) {
+    let (mut rng, mut builder) = (Rng::with_seed(seed), NetBuilder::default());
+    let [source, sink] = [(); 2].map(|()| builder.place());
+    let (mut inner, mut passed) = (Vec::new(), vec![vec![source]]);
+    for _ in 0..rng.usize(1..3) {
+        let mut tokens = passed[rng.usize(..passed.len())].clone();
+        for _ in 0..rng.usize(1..4) {
+            rng.shuffle(&mut tokens);
+            let inputs = tokens.split_off(tokens.len().saturating_sub(rng.usize(1..3)));
+            let mut output = |rng: &mut Rng| {
+                if inner.is_empty() || rng.u32(..4) > 0 {
+                    inner.push(builder.place());
+                    return inner[inner.len() - 1];
+                }
+                inner[rng.usize(..inner.len())]
+            };
+            let outputs: Vec<_> = (0..rng.usize(1..3)).map(|_| output(&mut rng)).collect();
+            tokens.extend(&outputs);
+            builder.transition(Transition::between(inputs, outputs));
+            passed.push(tokens.clone());
+        }
+        builder.transition(Transition::between(tokens, [sink]));
+    }
+    let some = |rng: &mut Rng| -> Vec<_> {
+        let count = rng.usize(1..3);
+        (0..count)
+            .map(|_| inner[rng.usize(..inner.len())])
+            .collect()
+    };
+    match rng.u32(..6) {
+        0 | 1 => _ = builder.transition(Transition::between(some(&mut rng), some(&mut rng))),
+        2 => {
+            let step = joinwise_net::TransitionId::new(rng.usize(..builder.transition_count()));
+            builder[step].inputs.push((some(&mut rng)[0], 1));
+        }
+        _ => {}
+    }
+    let net = builder.build();
+    let goal = Goal::workflow(&net, source, sink);
+    (net, goal)
+}

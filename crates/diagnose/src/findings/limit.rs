@@ -27,13 +27,15 @@ pub fn limit(model: Option<&Model>, limit: Limit, budget: &Budget) -> Finding {
         Limit::Infinite(_) => stopped(
             "the state space is infinite, and the part that was searched has no fault".to_owned(),
         ),
+        Limit::Cases(_) => stopped(limit.to_string())
+            .with_help("check the number of cases that you need, with --notion weak --cases"),
         Limit::States | Limit::Tokens | Limit::Interrupted => stopped(limit.to_string()),
     };
     let Some(model) = model else {
         return finding;
     };
     let growing = match limit {
-        Limit::Interrupted | Limit::Steps(_) => Vec::new(),
+        Limit::Interrupted | Limit::Steps(_) | Limit::Cases(_) => Vec::new(),
         Limit::Infinite(place) if model.sources_of_growth.is_empty() => {
             vec![model.origins[place].element]
         }

@@ -3,9 +3,11 @@
 
 mod cubes;
 pub(crate) mod observers;
+pub(crate) mod regions;
 
 use joinwise_engine::{State, StateSpace};
 use joinwise_net::effort::query::NEARBY_STATES;
+use joinwise_net::effort::structure::{NOTION_EXTRA_STEPS, NOTION_STEPS};
 use joinwise_net::{Budget, Limit, Method, Run};
 
 use crate::ctl;
@@ -70,9 +72,23 @@ pub(crate) fn never(
         let (run, decision) = observers::search(monitored, sought, &nearby)?;
         Some(outcome(run, decision.method, decision.states))
     };
-    match by_a_run.or_else(|| (!options.no_reduce).then(by_the_ladder)?) {
-        Some(outcome) => Ok(outcome),
-        None if limit == Limit::States => breadth_first(budget),
-        None => Err(limit),
+    let by_the_equation = |steps| match options.no_reduce {
+        true => Ok(None),
+        false => Ok(regions::search(monitored, sought, steps, budget)?
+            .map(|(run, method)| outcome(run, method, 0))),
+    };
+    if let Some(outcome) = by_a_run.or_else(|| (!options.no_reduce).then(by_the_ladder)?) {
+        return Ok(outcome);
     }
+    if let Some(outcome) = by_the_equation(NOTION_EXTRA_STEPS)? {
+        return Ok(outcome);
+    }
+    match limit {
+        Limit::States => breadth_first(budget),
+        infinite => Err(infinite),
+    }
+    .or_else(|limit| match limit {
+        Limit::Infinite(_) => by_the_equation(NOTION_STEPS)?.ok_or(limit),
+        _ => Err(limit),
+    })
 }

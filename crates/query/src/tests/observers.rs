@@ -1,4 +1,4 @@
-//! Reachability by the ladder against the breadth-first search.
+//! Reachability by the ladder, and by the state equation, against the breadth-first search.
 
 use fastrand::Rng;
 use joinwise_engine::StateSpace;
@@ -11,7 +11,7 @@ use super::{model, net_model, query};
 use crate::formula::Body;
 use crate::monitored::Monitored;
 use crate::names::Names;
-use crate::reach::observers;
+use crate::reach::{observers, regions};
 
 fn question(model: &Model, rng: &mut Rng) -> String {
     let step = |rng: &mut Rng| &model.origins.steps[rng.usize(..model.net.transition_count())].id;
@@ -44,8 +44,8 @@ fn question(model: &Model, rng: &mut Rng) -> String {
 }
 
 #[test]
-fn what_the_ladder_settles_is_so() {
-    let (mut proofs, mut hits) = (0, 0);
+fn what_is_settled_without_the_state_space_is_so() {
+    let (mut proofs, mut hits, mut by_equation) = (0, 0, 0);
     for seed in cases(2_000) {
         let rng = &mut Rng::with_seed(seed);
         let chart = || Chart::nested(seed, 8, BPMN, Nesting::Bushy);
@@ -65,7 +65,15 @@ fn what_the_ladder_settles_is_so() {
         let monitored = &Monitored::new(&model, &resolved.meanings, &Budget::unlimited()).unwrap();
         let (Monitored { net, starts, .. }, budget) =
             (monitored, Budget::unlimited().capped(2_000));
-        match observers::search(monitored, sought, &budget).map(|found| found.0) {
+        let is_by_equation = seed % 8 >= 5;
+        let found = match is_by_equation {
+            true => regions::search(monitored, sought, 1 << 19, &budget)
+                .unwrap()
+                .map(|it| it.0),
+            false => observers::search(monitored, sought, &budget).map(|it| it.0),
+        };
+        by_equation += usize::from(is_by_equation && found.is_some());
+        match found {
             Some(Some(run)) => {
                 let end = replay::steps(net, &starts[run.start], &run.steps).unwrap();
                 assert!(monitored.holds(sought, (net, &end)), "seed {seed}");
@@ -84,5 +92,8 @@ fn what_the_ladder_settles_is_so() {
             None => {}
         }
     }
-    assert!(proofs > 200 && hits > 200, "{proofs} {hits}");
+    assert!(
+        proofs > 200 && hits > 200 && by_equation > 300,
+        "{proofs} {hits} {by_equation}"
+    );
 }
