@@ -6,6 +6,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Duration;
 
+use joinwise_conditions::{Condition, Split, TooHard};
 use joinwise_diagnose::Strategy;
 use joinwise_formats::{ReadOptions, Rejection, pnml};
 use joinwise_model::{Model, Report, Verdict};
@@ -59,6 +60,31 @@ pub fn formulas(bytes: &[u8]) {
         Err(error) => error.into_report("tour.json"),
     };
     print(&report);
+}
+
+/// Reads each line as the condition on a flow out of one split.
+pub fn conditions(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let conditions: Vec<_> = text.lines().map(|it| Condition::parse(it, false)).collect();
+    let _: Result<(), TooHard> = assert_answers_agree(&conditions);
+}
+
+fn assert_answers_agree(conditions: &[Condition]) -> Result<(), TooHard> {
+    let mut split = Split::of(conditions, &options().budget)?;
+    let gap = split.gap()?;
+    for (_, value) in gap.iter().flat_map(|gap| &gap.values) {
+        black_box(value.to_string());
+    }
+    for part in split.independent_parts() {
+        let (outcomes, compatible) = (split.outcomes(&part)?, split.compatible_sets(&part)?);
+        assert!(gap.is_none() || outcomes.can_take_none());
+        for flow in part {
+            let can_hold = split.can_hold(flow)?;
+            assert_eq!(can_hold, split.shadows(flow)? != Some(Vec::new()));
+            assert_eq!(can_hold, compatible.choices.iter().any(|it| it.optional.contains(&flow)));
+        }
+    }
+    Ok(())
 }
 
 /// The ladder's report, whose verdict the full search must not contradict.

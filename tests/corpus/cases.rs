@@ -9,10 +9,15 @@ use serde_json::Value;
 use crate::Test;
 use crate::expected::{self, Row};
 
-pub const TESTS: &[Test] = &[];
+pub const TESTS: &[Test] = &[("cases::conditions", |corpus| {
+    let prefixes =
+        "branch_ gap_ impossible_ inclusive_ lone_ mixed_ not_ one_ outside_ shadow task_";
+    meet(&corpus.join("engine"), |file| {
+        prefixes.split(' ').any(|it| file.starts_with(it))
+    });
+})];
 
 /// The rows whose `file` is one that `is_wanted` takes.
-#[allow(dead_code)]
 pub fn meet(folder: &Path, is_wanted: impl Fn(&str) -> bool) {
     let mut rows = expected::table(folder, "cases.tsv");
     rows.retain(|row| is_wanted(&row.columns["file"]));

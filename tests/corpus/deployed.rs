@@ -1,16 +1,46 @@
 //! Models that run on engines.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use joinwise::Checker;
 use serde_json::Value;
 
-use crate::Test;
+use crate::{Test, expected};
 
-pub const TESTS: &[Test] = &[(
-    "deployed::no_error_handler_hides_a_seeded_deadlock",
-    no_error_handler_hides_a_seeded_deadlock,
-)];
+pub const TESTS: &[Test] = &[
+    (
+        "deployed::no_error_handler_hides_a_seeded_deadlock",
+        no_error_handler_hides_a_seeded_deadlock,
+    ),
+    (
+        "deployed::conditions_give_the_listed_warnings",
+        conditions_give_the_listed_warnings,
+    ),
+];
+
+fn conditions_give_the_listed_warnings(corpus: &Path) {
+    let folder = corpus.join("deployed");
+    let listed = expected::table(&folder, "warnings.tsv")
+        .into_iter()
+        .map(|row| {
+            (
+                row.path,
+                row.columns["kind"].clone(),
+                row.columns["element"].clone(),
+            )
+        });
+    let mut found = BTreeSet::new();
+    for report in Checker::new().check(&folder) {
+        for finding in report.findings() {
+            if matches!(finding.kind, "condition_gap" | "dead_branch") {
+                let element = finding.elements[0].id.clone().unwrap_or_default();
+                found.insert((report.file().into(), finding.kind.to_owned(), element));
+            }
+        }
+    }
+    assert_eq!(found, listed.collect());
+}
 
 /// Puts a choice that runs into a parallel join on the flow into a task, and an error handler beside it.
 fn seeded(text: &str, task: &str) -> Option<String> {

@@ -92,6 +92,8 @@ pub struct ReadOptions {
     pub strict: bool,
     /// For BPMN: each process alone, with every message available.
     pub per_process: bool,
+    /// For BPMN: only executable processes, as an engine runs them.
+    pub executable: bool,
     pub budget: Budget,
 }
 
@@ -102,6 +104,7 @@ impl Default for ReadOptions {
             notion: None,
             strict: false,
             per_process: false,
+            executable: false,
             budget: Budget::unlimited(),
         }
     }
@@ -111,6 +114,7 @@ impl Default for ReadOptions {
 pub(crate) enum Refusal {
     Faulty(Invalid),
     Foreign(Invalid),
+    Unwanted(Invalid),
 }
 
 impl From<Invalid> for Refusal {

@@ -19,6 +19,8 @@ pub struct Rejection {
     /// The file is some other kind of file, not a faulty model. A folder's check skips it if
     /// its ending is one that [`Search::TakesIfModel`](crate::Search::TakesIfModel).
     pub is_foreign: bool,
+    /// The options leave out all that is in it. A folder's check skips it, whatever its ending.
+    pub is_unwanted: bool,
 }
 
 /// Never returns an empty list. A reader that runs out of budget rejects the file with a `limit`
@@ -29,6 +31,7 @@ pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Reading {
             source,
             finding,
             is_foreign,
+            is_unwanted: false,
         })]
     };
     if let Some(kind) = recognise::binary_kind(bytes) {
@@ -79,6 +82,7 @@ pub fn read_source(source: &Arc<Source>, options: &ReadOptions) -> Reading {
         source: Some(Arc::clone(source)),
         finding,
         is_foreign,
+        is_unwanted: false,
     };
     match dispatch(source, options) {
         Ok(models) => models
@@ -87,6 +91,10 @@ pub fn read_source(source: &Arc<Source>, options: &ReadOptions) -> Reading {
             .collect(),
         Err(Refusal::Faulty(invalid)) => vec![Err(reject(invalid, false))],
         Err(Refusal::Foreign(invalid)) => vec![Err(reject(invalid, true))],
+        Err(Refusal::Unwanted(invalid)) => vec![Err(Rejection {
+            is_unwanted: true,
+            ..reject(invalid, false)
+        })],
     }
 }
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::WalkBuilder;
-use joinwise_formats::Search;
 use joinwise_formats::limits::FILE_BYTES;
+use joinwise_formats::{Rejection, Search};
 use joinwise_net::{Budget, Limit};
 
 /// The files of one run. Any path converts into it, and several inputs collect into one.
@@ -134,8 +134,11 @@ impl File {
     }
 
     /// Whether it is skipped if it turns out to be no model.
-    pub fn may_be_foreign(&self) -> bool {
-        matches!(self, Self::Found(path) if Search::of(path) == Search::TakesIfModel)
+    /// Whether it gets no report for this.
+    pub fn is_skipped_for(&self, rejection: &Rejection) -> bool {
+        let may_be_foreign = |path| Search::of(path) == Search::TakesIfModel;
+        matches!(self, Self::Found(path)
+            if rejection.is_unwanted || (rejection.is_foreign && may_be_foreign(path)))
     }
 
     pub fn load(&self, budget: &Budget) -> Result<Vec<u8>, LoadError> {
@@ -215,9 +218,9 @@ impl crate::Checker {
         let is_skipped = |file: &File| {
             let bytes = file.load(&self.read.budget).unwrap_or_default();
             let reading = joinwise_formats::read(&file.name(), &bytes, &self.read);
-            matches!(&reading[..], [Err(rejection)] if rejection.is_foreign)
+            matches!(&reading[..], [Err(rejection)] if file.is_skipped_for(rejection))
         };
         let mut same = input.files.iter().filter(is_it);
-        same.any(|file| !(file.may_be_foreign() && is_skipped(file)))
+        same.any(|file| !(matches!(file, File::Found(_)) && is_skipped(file)))
     }
 }

@@ -173,6 +173,18 @@ impl Checker {
         self
     }
 
+    /// Whether BPMN is checked as an engine runs it: only executable processes, and conditions decide.
+    ///
+    /// ```
+    /// let report = &joinwise::Checker::new().executable(true).check("examples/discount.bpmn")[0];
+    /// assert_eq!(report.findings()[0].kind, "deadlock");
+    /// assert_eq!(report.findings()[0].values, [("amount".into(), "100".into())]);
+    /// ```
+    pub fn executable(mut self, executable: bool) -> Self {
+        self.read.executable = executable;
+        self
+    }
+
     /// The format of every file, by a name that `--from` takes, whatever its content and ending.
     ///
     /// ```

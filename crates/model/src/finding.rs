@@ -57,6 +57,8 @@ pub struct Finding {
     pub details: Vec<String>,
     /// What to do about it.
     pub help: Option<String>,
+    /// For a split at which no condition holds: each variable, and its value as a JSON literal.
+    pub values: Vec<(String, String)>,
     pub witness: Option<Witness>,
     /// After this many steps of the witness, and no fewer, a clean end is impossible.
     pub scenario_length: Option<usize>,
@@ -73,6 +75,7 @@ impl Finding {
             mentions: Vec::new(),
             details: Vec::new(),
             help: None,
+            values: Vec::new(),
             witness: None,
             scenario_length: None,
             anchor: None,

@@ -41,6 +41,8 @@ kinds! {
     IgnoredFlow "ignored_flow" "A flow is left out, or read otherwise than it is drawn.",
     RepeatedEnd "repeated_end" "One case can reach an end event twice.",
     UnreadMessage "unread_message" "A case can end with a message unread.",
+    ConditionGap "condition_gap" "For some values, no flow out of a gateway or activity can be taken.",
+    DeadBranch "dead_branch" "The conditions never let a flow be taken.",
     Termination "termination" "Whether every run of a model with loops ends.",
     Structure "structure" "A pattern in the model's structure that often goes with a fault.",
     Formula "formula" "A formula or business rule does not hold.",

@@ -2,6 +2,7 @@
 
 mod dead;
 mod deadlock;
+mod gap;
 mod history;
 mod improper;
 mod limit;
@@ -24,7 +25,11 @@ use history::History;
 pub(crate) fn describe(model: &Model, goal: &Goal, fault: &Fault) -> Finding {
     let history = |run| History::of(model, goal, run);
     match fault {
-        Fault::Deadlock(run) => deadlock::deadlock(&history(run)).with_run(run.clone()),
+        Fault::Deadlock(run) => {
+            let history = history(run);
+            let finding = gap::stuck_at_split(&history);
+            (finding.unwrap_or_else(|| deadlock::deadlock(&history))).with_run(run.clone())
+        }
         Fault::Livelock(run) => livelock::livelock(&history(run)).with_run(run.clone()),
         Fault::Improper(run) => improper::improper(&history(run)).with_run(run.clone()),
         Fault::Unsafe { run, place } => {

@@ -13,8 +13,7 @@ use crate::xml;
 
 const ONE_INSTANCE: &str = "one instance stands for many";
 
-pub(super) fn of(diagram: &Diagram<'_>, root: xml::Node<'_>) -> Vec<Assumption> {
-    let mut list = List::default();
+pub(super) fn of(diagram: &Diagram<'_>, root: xml::Node<'_>, mut list: List) -> Vec<Assumption> {
     for node in (0..diagram.nodes.len()).filter(|&node| !diagram.nodes[node].is_opening) {
         let messages = [
             of_kind(diagram, node),

@@ -131,6 +131,12 @@ impl<'a> Diagram<'a> {
         std::iter::successors(Some(scope), |&inner| self.wiring.scopes[inner].parent)
     }
 
+    /// Whether the scope's process is one that an engine runs.
+    pub fn is_executable(&self, scope: ScopeId) -> bool {
+        let process = self.outwards(scope).last().unwrap_or(scope);
+        kinds::is_executable(self.table.xml[self.levels[process].owner.index()])
+    }
+
     /// `None` also for a compensation event, which never occurs.
     pub fn catcher(&self, event: NodeId) -> Option<Catcher> {
         if self.nodes[event].is_compensation {

@@ -150,6 +150,10 @@ impl<'a> Definition<'a> {
     }
 }
 
+pub(super) fn is_executable(process: Node<'_>) -> bool {
+    flag(process, "isExecutable") == Some(true)
+}
+
 pub(super) fn is_activity(shape: &Shape) -> bool {
     matches!(shape, Shape::Task | Shape::Subprocess { .. })
 }

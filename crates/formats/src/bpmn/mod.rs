@@ -6,6 +6,7 @@
 mod assumptions;
 mod calls;
 mod compensation;
+mod conditions;
 mod counts;
 mod diagram;
 mod edit;
@@ -26,9 +27,10 @@ mod ways;
 
 use std::sync::Arc;
 
-use joinwise_model::{Connector, Form, Model, Notation, Notion, Source};
+use joinwise_model::{Connector, Form, Invalid, Model, Notation, Notion, Source};
 
 use crate::ReadOptions;
+use crate::assumptions::List;
 use crate::language::{Language, Reader, Refusal, Search, Syntax, file_stem};
 use crate::xml::Node;
 
@@ -67,17 +69,27 @@ const INCLUSIVE: (Connector, &str) = (Connector::Or, "an inclusive gateway");
 const EVENT_BASED: (Connector, &str) = (Connector::EventBased, "an event-based gateway");
 
 fn read(source: &Arc<Source>, root: Node<'_>, options: &ReadOptions) -> Result<Model, Refusal> {
-    let mut table = table::Table::of(root, source, &options.budget)?;
+    if options.executable && !root.children_named("process").any(kinds::is_executable) {
+        let message =
+            "there is nothing to check: no process in this file says isExecutable=\"true\"";
+        let invalid = Invalid::syntax(root.start_tag(), message);
+        return Err(Refusal::Unwanted(
+            invalid.with_help("check it without --executable"),
+        ));
+    }
+    let mut table = table::Table::of(root, source, options)?;
     geometry::add(root, &mut table);
     table.elements.add_landmarks();
-    let diagram = diagram::Diagram::of(&table, options.per_process);
+    let mut diagram = diagram::Diagram::of(&table, options.per_process);
+    let mut assumed = List::default();
+    let warnings = conditions::apply(&mut diagram, options, &mut assumed)?;
     let translated = translate::translate(&diagram, &options.budget)?;
-    let assumptions = assumptions::of(&diagram, root);
+    let assumptions = assumptions::of(&diagram, root, assumed);
     let probes = remarks::probes(&diagram, &translated);
     let name = name(root).map_or_else(|| file_stem(source), str::to_owned);
     let (kind, goal) = ((&NOTATION, Notion::Bpmn), Ok(translated.goal));
     Ok(Model {
-        remarks: table.warnings,
+        remarks: [table.warnings, warnings].concat(),
         assumptions,
         probes,
         ..Model::new(name, kind, source, table.elements, translated.net, goal)

@@ -20,6 +20,7 @@ mod join;
 mod paths;
 mod scopes;
 mod split;
+mod subsets;
 mod wiring;
 
 pub(crate) use cycles::cyclic_components;

@@ -59,7 +59,28 @@ impl Encoder<'_> {
 
     /// The ways out of the node.
     pub fn exits(&mut self, node: NodeId) -> Result<Vec<Exit>, Invalid> {
-        self.exits_among(node, &self.wiring.nodes[node].outgoing, &[])
+        let wiring = self.wiring;
+        let (barred, open): (Vec<FlowId>, Vec<FlowId>) = (wiring.nodes[node].outgoing.iter())
+            .partition(|&&flow| wiring.flows[flow].taken == Taken::Never);
+        let mut exits = self.exits_among(node, &open, &barred)?;
+        if wiring.nodes[node].can_stick {
+            exits.push(self.dead_end(node));
+        }
+        Ok(exits)
+    }
+
+    /// Where an interruption could take the stuck token away, a mark outside every scope stays.
+    fn dead_end(&mut self, node: NodeId) -> Exit {
+        let (scope, element) = (
+            self.wiring.nodes[node].scope,
+            self.wiring.nodes[node].element,
+        );
+        let mut exit = Exit::giving([self.link(node, "stuck")]);
+        if !self.is_thread(scope) || self.wiring.scopes[scope].parent.is_some() {
+            let mark = self.place(element, "failed", PlaceRole::Holds);
+            exit.arcs = exit.arcs.resetting([mark]).giving([mark]);
+        }
+        exit
     }
 
     /// The ways out that take only `open` flows, where the node's other flows are `barred`.
@@ -73,7 +94,7 @@ impl Encoder<'_> {
             _ if open.is_empty() && barred.is_empty() => vec![Exit::default()],
             Connector::And if barred.is_empty() => vec![self.exit(open, &[])],
             Connector::And => Vec::new(),
-            Connector::Or => self.inclusive_exits(node, open),
+            Connector::Or => self.inclusive_exits(node, open)?,
             Connector::MOfN(m) if open.len() <= NARROW => self.subsets(open, |size| size == m),
             Connector::MOfN(m) => self.exactly(node, open, m as usize)?,
             _ => open.iter().map(|&flow| self.exit(&[flow], &[])).collect(),
@@ -83,24 +104,12 @@ impl Encoder<'_> {
         Ok(exits)
     }
 
-    fn inclusive_exits(&mut self, node: NodeId, open: &[FlowId]) -> Vec<Exit> {
-        let [always, optional, default] =
-            [Taken::Always, Taken::Optionally, Taken::ByDefault].map(|taken| {
-                let is_so = |flow: &FlowId| self.wiring.flows[*flow].taken == taken;
-                open.iter().copied().filter(is_so).collect::<Vec<_>>()
-            });
-        let mut exits = match optional.len() {
-            0..=NARROW => self.subsets(&optional, |size| size > 0),
-            _ => self.at_least_one(node, &optional),
-        };
-        let no_default = self.exit(&[], &default);
-        exits.iter_mut().for_each(|exit| exit.add(&no_default));
-        if !default.is_empty() || !always.is_empty() {
-            exits.push(self.exit(&default, &optional));
+    /// The ways to take one or more of the flows.
+    pub(super) fn some_of(&mut self, node: NodeId, flows: &[FlowId]) -> Vec<Exit> {
+        match flows.len() {
+            0..=NARROW => self.subsets(flows, |size| size > 0),
+            _ => self.at_least_one(node, flows),
         }
-        let always = self.exit(&always, &[]);
-        exits.iter_mut().for_each(|exit| exit.add(&always));
-        exits
     }
 
     fn subsets(&self, flows: &[FlowId], is_allowed: impl Fn(u32) -> bool) -> Vec<Exit> {
@@ -173,7 +182,7 @@ impl Encoder<'_> {
             .collect())
     }
 
-    fn link(&mut self, node: NodeId, suffix: &str) -> PlaceId {
+    pub(super) fn link(&mut self, node: NodeId, suffix: &str) -> PlaceId {
         self.stay(node, Stay::Transient, suffix, PlaceRole::Holds)
     }
 
@@ -195,7 +204,7 @@ impl Encoder<'_> {
         self.step(self.wiring.nodes[node].element, suffix, role, arcs);
     }
 
-    fn exit(&self, taken: &[FlowId], skipped: &[FlowId]) -> Exit {
+    pub(super) fn exit(&self, taken: &[FlowId], skipped: &[FlowId]) -> Exit {
         let accounts = skipped
             .iter()
             .filter_map(|&flow| self.accounts.get(&Head::Flow(flow)));
@@ -228,7 +237,7 @@ impl Exit {
         &self.flows
     }
 
-    fn add(&mut self, other: &Self) {
+    pub(super) fn add(&mut self, other: &Self) {
         self.arcs = std::mem::take(&mut self.arcs).with(&other.arcs);
         self.flows.extend(&other.flows);
     }

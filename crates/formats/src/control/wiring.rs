@@ -1,5 +1,6 @@
 //! The nodes and flows of a model, as far as they carry tokens.
 
+use joinwise_conditions::Group;
 use joinwise_model::{Connector, ElementId, Routing};
 
 pub(crate) type NodeId = usize;
@@ -27,6 +28,10 @@ pub(crate) struct Node {
     pub is_triggered: bool,
     /// How a token passes depends on more than control flow: on a message, or on a counter.
     pub can_wait: bool,
+    /// Which optional flows an inclusive split takes together. With no group, any.
+    pub groups: Vec<Group>,
+    /// Its split can find no flow to take, which no case recovers from.
+    pub can_stick: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,13 +49,16 @@ pub(crate) struct Flow {
     pub taken: Taken,
 }
 
-/// When an inclusive split takes a flow. Other splits take no notice.
+/// When an inclusive split takes a flow. Other splits take notice only of `Never`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Taken {
     Always,
     Optionally,
     /// Exactly when no optional flow is.
     ByDefault,
+    /// Optionally, but with no other optional flow.
+    Alone,
+    Never,
 }
 
 /// A process, a subprocess or a whole graph. No flow crosses its border.
@@ -74,6 +82,8 @@ impl Wiring {
             attached: Vec::new(),
             is_triggered: false,
             can_wait: false,
+            groups: Vec::new(),
+            can_stick: false,
         });
         self.nodes.len() - 1
     }

@@ -32,6 +32,7 @@ fn complaint(name: &str, text: &str) -> String {
         source,
         finding,
         is_foreign,
+        ..
     } = reading(name, text).unwrap_err();
     assert!(!is_foreign, "{text}");
     let joinwise_model::Site::Text(span) = finding.mentions[0].site else {

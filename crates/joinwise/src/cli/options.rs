@@ -40,6 +40,9 @@ pub struct Options {
     /// Check each BPMN process alone, with every message available
     #[arg(long, help_heading = "Input")]
     per_process: bool,
+    /// Check BPMN as an engine runs it: only executable processes, and conditions decide
+    #[arg(long, help_heading = "Input")]
+    executable: bool,
 
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", help_heading = "Limits")]
@@ -90,6 +93,7 @@ impl Options {
         let mut checker = Checker::new()
             .strict(self.strict)
             .per_process(self.per_process)
+            .executable(self.executable)
             .timeout(self.timeout)
             .process_memory(ceiling)
             .threads(threads.unwrap_or(0));

@@ -40,6 +40,8 @@ pub struct Finding {
     pub details: Vec<String>,
     /// What to do about it.
     pub help: Option<String>,
+    /// Where no condition of a split holds: each variable, and its value as a JSON literal.
+    pub values: Vec<(String, String)>,
 }
 
 /// Something that the translation approximates or leaves out.
@@ -92,6 +94,7 @@ impl Finding {
             trace: (finding.witness.as_ref()).and_then(|it| step_ids(report, &it.run.steps)),
             details: finding.details.clone(),
             help: finding.help.clone(),
+            values: finding.values.clone(),
         };
         report.findings.iter().map(finding).collect()
     }

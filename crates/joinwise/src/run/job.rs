@@ -99,7 +99,7 @@ fn read_and_analyse(
     for model in reading {
         let report = match model {
             Ok(model) => analysis(model, &options),
-            Err(rejection) if rejection.is_foreign && file.may_be_foreign() => continue,
+            Err(rejection) if file.is_skipped_for(&rejection) => continue,
             Err(rejection) => rejected(file, rejection, &options.budget),
         };
         emit(Report {

@@ -3,7 +3,7 @@
 mod explanation;
 mod formulas;
 
-use joinwise_model::{ElementId, Finding, Mention, Model, Report, Site, Witness};
+use joinwise_model::{ElementId, Finding, Kind, Mention, Model, Report, Site, Witness};
 use joinwise_net::Census;
 use serde_json::{Map, Value, json};
 
@@ -99,6 +99,15 @@ fn finding(report: &Report, finding: &Finding) -> Value {
         "details": finding.details,
         "help": finding.help,
     });
+    if finding.kind == Kind::ConditionGap || !finding.values.is_empty() {
+        let parsed = |(name, literal): &(String, String)| {
+            (
+                name.clone(),
+                serde_json::from_str(literal).unwrap_or_default(),
+            )
+        };
+        object["values"] = Value::Object(finding.values.iter().map(parsed).collect());
+    }
     if let (Some(model), Some(witness)) = (&report.model, &finding.witness) {
         add_witness(model, witness, &mut object);
         if let Some(length) = finding.scenario_length {

@@ -11,8 +11,8 @@ use joinwise_net::Budget;
 
 use crate::bpmn::kinds::{self, Definition, attribute, flag};
 use crate::bpmn::references::References;
-use crate::limits;
 use crate::xml::Node;
+use crate::{ReadOptions, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exchange {
@@ -36,7 +36,8 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn of(root: Node<'a>, source: &'a Source, budget: &Budget) -> Result<Self, Invalid> {
+    pub fn of(root: Node<'a>, source: &'a Source, options: &ReadOptions) -> Result<Self, Invalid> {
+        let budget = &options.budget;
         if root.descendants().count() > limits::NODES {
             let nodes = root.descendants().filter_map(kinds::flow_node);
             limits::check_nodes(nodes.count(), root.start_tag())?;
@@ -54,7 +55,10 @@ impl<'a> Table<'a> {
         let mut links = Vec::new();
         for process in root.children_named("process") {
             let pool = table.push(process, "process", Shape::Pool, None);
-            table.add_contents(pool, &mut links, budget)?;
+            // To an engine, any other pool is the outside world, whose inside it does not see.
+            if !options.executable || kinds::is_executable(process) {
+                table.add_contents(pool, &mut links, budget)?;
+            }
         }
         if table.flow_nodes().next().is_none() {
             return Err(nothing_to_check(root));

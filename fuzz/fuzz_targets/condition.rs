@@ -1,0 +1,3 @@
+#![no_main]
+
+joinwise_fuzz::target!(joinwise_fuzz::conditions);
