@@ -23,6 +23,8 @@ const SUITES: &[Suite] = &[
     ("explain-bpmn", explain::bpmn),
     ("explain-ibm", explain::ibm),
     ("explain-joins", explain::joins),
+    ("explain-slips", explain::slips::undone),
+    ("explain-speed", explain::speed),
     ("ibm", ibm::against_lola),
     ("bpmn", bpmn::against_analyzer),
     ("giants", giants::check),

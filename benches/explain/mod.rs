@@ -1,5 +1,7 @@
 //! `explain`: how many real models get a repair, and how long the largest take.
 
+pub mod slips;
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -65,6 +67,36 @@ fn on_folder(bench: &Bench, name: &str, limit: Option<Duration>) -> Result<()> {
         within(3),
         seconds(all.wall),
         target(seconds(slowest), limit.is_none_or(|limit| slowest < limit)),
+    ]);
+    Ok(())
+}
+
+/// A process for each unsound BPMN model of the corpus, as an editor or a hook would start one.
+pub fn speed(bench: &Bench) -> Result<()> {
+    let Some(folder) = bench.corpus("bpmn") else {
+        return Ok(());
+    };
+    let reports = bench
+        .joinwise("check --format json")
+        .arg(folder)
+        .run()?
+        .reports()?;
+    let mut times = Vec::new();
+    for report in reports.iter().filter(|it| it["verdict"] == "unsound") {
+        let file = report["file"].as_str().context("a report has no file")?;
+        times.push(bench.joinwise("explain").arg(file).run()?.wall);
+    }
+    times.sort_unstable();
+    let (Some(&median), Some(&slowest)) = (times.get(times.len() / 2), times.last()) else {
+        anyhow::bail!("no model is unsound");
+    };
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/order.bpmn");
+    let example = bench.joinwise("explain").arg(example).best_of(5)?.wall;
+    Table::new(&["unsound models", "median", "slowest", "examples/order.bpmn"]).row(&[
+        times.len().to_string(),
+        target(seconds(median), median < Duration::from_millis(10)),
+        seconds(slowest),
+        seconds(example),
     ]);
     Ok(())
 }

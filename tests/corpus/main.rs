@@ -8,6 +8,7 @@ mod exports;
 mod iso;
 mod mcc;
 mod nets;
+mod slips;
 mod uml;
 mod verdicts;
 
@@ -28,6 +29,7 @@ const SUITES: &[&[Test]] = &[
     iso::TESTS,
     mcc::TESTS,
     nets::TESTS,
+    slips::TESTS,
     uml::TESTS,
     verdicts::TESTS,
 ];

@@ -61,6 +61,7 @@ fn judge(
         }
     }
     if report.verdict == Verdict::Unsound {
+        crate::slips::advice::improve(model, &mut report.findings);
         probes::add_assumptions_of_witnesses(model, report);
         blame_collaboration(model, options, report);
     }

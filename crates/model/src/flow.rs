@@ -39,6 +39,14 @@ pub struct FlowGraph {
     starts: Vec<u32>,
 }
 
+/// A link throw, and the catch at which the case goes on. Either may lack the other.
+#[derive(Clone, Debug)]
+pub struct Jump {
+    pub name: String,
+    pub throw: Option<ElementId>,
+    pub catch: Option<ElementId>,
+}
+
 fn group(node: ElementId, side: Side) -> usize {
     2 * node.index() + side as usize
 }
@@ -93,6 +101,13 @@ impl Model {
     pub fn connector(&self, node: ElementId, side: Side) -> Option<Connector> {
         let routing = self.elements[node].routing?;
         Some(side.pick(routing.join, routing.split))
+    }
+
+    /// The name by which a link event finds its partner.
+    pub fn link_name(&self, event: ElementId) -> &str {
+        let mut jumps = self.jumps.iter();
+        let own = jumps.find(|jump| [jump.throw, jump.catch].contains(&Some(event)));
+        own.map_or("", |jump| &jump.name)
     }
 
     pub fn connects(&self, from: ElementId, to: ElementId) -> bool {

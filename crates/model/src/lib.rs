@@ -28,7 +28,7 @@ pub use explanation::{
     CorrespondingPair, Edit, Explanation, FaultyJoin, GraphDiagnosis, Nesting, Repair, Structure,
 };
 pub use finding::{Assumption, Finding, Invalid, Mention, Severity, Site, Witness};
-pub use flow::{FlowGraph, Side};
+pub use flow::{FlowGraph, Jump, Side};
 pub use implications::{Fact, Implications};
 pub use kind::Kind;
 pub use model::{Loop, Model, Notion, Rounds, Settled};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use joinwise_net::{Goal, Marking, Method, Net, PlaceId, TransitionId};
 
 use crate::{
-    Assumption, ElementId, Elements, Finding, FlowGraph, Notation, Origins, Probe, Source, wording,
+    Assumption, ElementId, Elements, Finding, FlowGraph, Jump, Notation, Origins, Probe, Source,
+    wording,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +76,7 @@ pub struct Model {
     pub source: Arc<Source>,
     pub elements: Elements,
     pub flow: FlowGraph,
+    pub jumps: Vec<Jump>,
     pub net: Net,
     pub origins: Origins,
     /// The error says why no notion of soundness applies; such a net can still be explored.
@@ -114,6 +116,7 @@ impl Model {
             notion,
             source: Arc::clone(source),
             flow: FlowGraph::of(&elements),
+            jumps: Vec::new(),
             elements,
             net,
             origins,

@@ -35,6 +35,7 @@ impl<'a> Chart<'a> {
             Shape::Boundary { host, .. } => Some((host, id)),
             _ => None,
         });
+        let edges = edges.chain(model.jumps.iter().filter_map(|it| it.throw.zip(it.catch)));
         graph.extend_with_edges(edges.map(|(from, to)| (index(from), index(to))));
         let starts: Vec<_> = graph.externals(Incoming).filter(|&it| it != root).collect();
         graph.extend_with_edges(starts.into_iter().map(|start| (root, start)));

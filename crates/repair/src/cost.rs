@@ -26,6 +26,9 @@ pub(super) enum Grade {
 /// Lower is likelier. The number ranks edits of one grade.
 pub(super) type Cost = (Grade, u32);
 
+/// A split of a flow chart changes its kind, with no sign that it was drawn wrongly.
+pub(super) const ANOTHER_SPLIT: Cost = (Grade::Slip, 8);
+
 impl Grade {
     /// Whether an edit of the `other` grade is worth offering beside one of this.
     pub fn admits(self, other: Self) -> bool {
@@ -71,6 +74,7 @@ fn in_chart(chart: &Chart<'_>, operation: &Operation) -> Option<Cost> {
         _ => (Slip, rank),
     };
     Some(match *operation {
+        Operation::RenameLink { .. } => (Evident, 0),
         Operation::RemoveLink(link) if is_copy(model, link) => (Evident, 0),
         Operation::ChangeKind { node, side, kind } => {
             let is_gateway = matches!(model.elements[node].shape, Shape::Gateway(_));
@@ -142,7 +146,7 @@ fn of_split(model: &Model, split: ElementId, kind: Connector) -> Cost {
         }
         Connector::And if is_the_only_silent_choice(model, split) => (Grade::Slip, 1),
         Connector::Or => (Grade::Rewiring, 2),
-        _ => (Grade::Slip, 8),
+        _ => ANOTHER_SPLIT,
     }
 }
 

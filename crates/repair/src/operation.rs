@@ -56,6 +56,11 @@ pub(super) enum Operation {
         to: ElementId,
     },
     RemovePlace(ElementId),
+    /// Gives a link event the name of another.
+    RenameLink {
+        event: ElementId,
+        like: ElementId,
+    },
     AddTimeout(ElementId),
     MoveAfter {
         element: ElementId,
@@ -146,6 +151,7 @@ impl Operation {
                     .chain([Change::RemovePlace(place)])
                     .collect()
             }
+            Self::RenameLink { event, like } => vec![Change::RenameLink { event, like }],
             Self::AddTimeout(wait) => vec![Change::AddTimeout(wait)],
             Self::MoveAfter { element, after } => vec![Change::MoveAfter { element, after }],
             Self::ChangeBlock { block, tag } => vec![Change::Rename { block, tag }],
@@ -157,6 +163,7 @@ impl Operation {
         match *self {
             Self::ChangeKind { node: one, .. }
             | Self::SetWeight { link: one, .. }
+            | Self::RenameLink { event: one, .. }
             | Self::MoveAfter { element: one, .. }
             | Self::ChangeBlock { block: one, .. } => Some(one),
             Self::AddMessage { from, .. } => {
@@ -188,7 +195,7 @@ impl Operation {
             | Self::MergePlaces { dropped: one, kept: other }
             | Self::Reroute { link: one, to: other }
             | Self::MoveAfter { element: one, after: other } => vec![one, other],
-            Self::AddMessage { from, like } => vec![from, like],
+            Self::AddMessage { from: one, like } | Self::RenameLink { event: one, like } => vec![one, like],
         }
     }
 }

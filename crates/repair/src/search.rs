@@ -15,7 +15,7 @@ use joinwise_net::effort::repair::{BREADTH, EDITS, REPAIRS};
 
 use super::chain::Chain;
 use super::context::Context;
-use super::cost::{Cost, Grade};
+use super::cost::{ANOTHER_SPLIT, Cost, Grade};
 use super::round::{Found, Round, Work};
 use super::simulation::{Scenario, fingerprint};
 use super::subject::Subject;
@@ -25,11 +25,12 @@ use super::subject::Subject;
 struct Price(usize, u32);
 
 impl Price {
-    /// In a flow chart, two slips are likelier than one wrong path.
+    /// In a flow chart, an edit that changes which tasks run counts as two.
     fn with(self, (grade, rank): Cost, subject: &Subject<'_>) -> Self {
-        let is_drastic = grade == Grade::Rewiring && subject.chart.is_some();
+        let is_drastic =
+            (grade == Grade::Rewiring || (grade, rank) == ANOTHER_SPLIT) && subject.chart.is_some();
         Self(
-            self.0 + 1 + 2 * usize::from(is_drastic),
+            self.0 + 1 + usize::from(is_drastic),
             self.1 + 8 * grade as u32 + rank,
         )
     }

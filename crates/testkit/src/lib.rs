@@ -11,6 +11,7 @@ pub mod nets;
 pub mod route_interpreter;
 pub mod routes;
 pub mod sketches;
+pub mod slips;
 
 use std::sync::LazyLock;
 use std::time::Instant;

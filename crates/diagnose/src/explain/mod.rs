@@ -48,6 +48,7 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
     if report.verdict == Verdict::Unsound {
         let faults = explainer.all_faults(root_causes, &mut report);
         report.findings.splice(0..0, faults);
+        crate::slips::advice::improve(model, &mut report.findings);
         blame_collaboration(model, options, &mut report);
         explainer.non_live_transitions(&report.findings);
     }

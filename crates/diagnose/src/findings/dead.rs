@@ -105,7 +105,7 @@ pub(super) fn dead(
     } else if model.elements[first].routing.is_some() && !has_flow(first) {
         finding = finding
             .with_detail(format!("no flow leads to {}", model.quote(first)))
-            .with_help("connect it, or remove it");
+            .with_help(crate::slips::advice::give_an_entry(model, first));
     } else if let Some(reason) = fired.and_then(|fired| first_obstacle(model, goal, groups, fired))
     {
         finding = finding.with_detail(reason);

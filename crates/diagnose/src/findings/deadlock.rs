@@ -2,7 +2,8 @@
 
 use hashbrown::HashSet;
 use joinwise_model::{
-    Block, Connector, ElementId, Finding, Kind, Model, PlaceRole, Shape, Side, StepRole, wording,
+    Block, Connector, ElementId, Finding, Form, Kind, Model, PlaceRole, Shape, Side, StepRole,
+    wording,
 };
 
 use super::history::History;
@@ -176,14 +177,15 @@ fn advice(history: &History, wait: &Wait, index: usize) -> Option<String> {
         (Cause::Stopped(_), _) => {
             "move the `stop` out of the block, or stop in every branch".to_owned()
         }
+        (Cause::HeldUp(other), _) if awaits_signal && other != index && notation.form == Form::Chart => {
+            "each waits for the other before it sends, so one side must send first".to_owned()
+        }
         (_, Some(advice)) if awaits_signal => advice.to_owned(),
         (Cause::Diverted(position), _) if notation.starts_are_alternatives && matches!(model.elements[history.element_at(position)].shape, Shape::Start(_)) => {
             "start events are alternatives; to begin with several branches, put a parallel gateway after one start event".to_owned()
         }
         (Cause::Diverted(_), _) if is_and_join(model, wait.waiter) => {
-            format!(
-                "{waiter} needs all its branches; where only one of them runs, merge them with {merge} first"
-            )
+            crate::slips::advice::merge_the_branches(model, wait.waiter)
         }
         (Cause::HeldUp(other), _) if other == index && is_and_join(model, wait.waiter) => {
             format!("a loop must return through {merge}, not through {waiter}")

@@ -1,6 +1,6 @@
 //! Two tokens where one may be: names the split that made them and the merge that let both pass.
 
-use joinwise_model::{Connector, ElementId, Finding, Kind, PlaceRole, Shape, Side};
+use joinwise_model::{ElementId, Finding, Kind, PlaceRole, Shape};
 use joinwise_net::PlaceId;
 
 use super::history::{History, Maker};
@@ -37,11 +37,9 @@ pub(super) fn unsynchronized(history: &History, place: PlaceId) -> Finding {
     let mut finding = Finding::error(Kind::LackOfSynchronization, format!("{cause}, so {effect}"))
         .on(merge, "lets both tokens pass");
     if let Some(fork) = fork.filter(|&fork| fork != merge) {
-        let join = model.notation.words_for(Connector::And, Side::Join);
-        finding = finding.on(fork, "starts both branches").with_help(format!(
-            "join the branches with {join}, or let {} choose one of them",
-            model.quote(fork)
-        ));
+        finding = finding
+            .on(fork, "starts both branches")
+            .with_help(crate::slips::advice::join_the_branches(model, fork));
     }
     if site != merge {
         finding = finding.on(site, "two tokens here");

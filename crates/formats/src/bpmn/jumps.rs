@@ -1,7 +1,7 @@
 //! Which link catch each link throw goes on at.
 
-use hashbrown::HashMap;
-use joinwise_model::Trigger;
+use hashbrown::{HashMap, HashSet};
+use joinwise_model::{Jump, Trigger};
 
 use super::diagram::Diagram;
 use super::kinds::{self, attribute};
@@ -29,18 +29,38 @@ impl<'a> Diagram<'a> {
         events.partition(|&event| kinds::is_throw(self.shape(event)))
     }
 
-    pub(super) fn add_link_jumps(&mut self) {
+    /// Each throw, with its catch if it has one.
+    fn matches(&self) -> Vec<(NodeId, Option<NodeId>)> {
         let (throws, catches) = self.link_events();
         let explicit = self.explicit_jumps(&throws, &catches);
         let key = |event| (self.scope(event), self.link_name(event));
         let by_name: HashMap<_, NodeId> = catches.iter().rev().map(|&it| (key(it), it)).collect();
-        let jump = |&throw: &NodeId| {
-            let catch = explicit.get(&throw).or_else(|| by_name.get(&key(throw)))?;
-            Some((throw, *catch))
-        };
-        for (throw, catch) in throws.iter().filter_map(jump).collect::<Vec<_>>() {
-            (self.wiring).add_flow(self.element(catch), throw, catch, Taken::Always);
+        let catch = |throw| explicit.get(&throw).or_else(|| by_name.get(&key(throw)));
+        throws.iter().map(|&it| (it, catch(it).copied())).collect()
+    }
+
+    pub(super) fn add_link_jumps(&mut self) {
+        for (throw, catch) in self.matches() {
+            if let Some(catch) = catch {
+                (self.wiring).add_flow(self.element(catch), throw, catch, Taken::Always);
+            }
         }
+    }
+
+    pub fn jumps(&self) -> Vec<Jump> {
+        let matches = self.matches();
+        let reached: HashSet<NodeId> = matches.iter().filter_map(|it| it.1).collect();
+        let jump = |named, throw: Option<NodeId>, catch: Option<NodeId>| Jump {
+            name: self.link_name(named).unwrap_or_default().to_owned(),
+            throw: throw.map(|it| self.element(it)),
+            catch: catch.map(|it| self.element(it)),
+        };
+        let unreached = (self.link_events().1.into_iter()).filter(|it| !reached.contains(it));
+        let thrown = (matches.iter())
+            .map(|&(throw, catch)| jump(catch.unwrap_or(throw), Some(throw), catch));
+        thrown
+            .chain(unreached.map(|it| jump(it, None, Some(it))))
+            .collect()
     }
 
     /// By throw: the catch in its scope that it names as `target`, or that names it as `source`.

@@ -74,6 +74,11 @@ pub enum Change {
         link: ElementId,
         weight: Tokens,
     },
+    /// Gives a BPMN link event the name of another.
+    RenameLink {
+        event: ElementId,
+        like: ElementId,
+    },
     AddTimeout(ElementId),
     MoveAfter {
         element: ElementId,

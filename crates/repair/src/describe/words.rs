@@ -148,6 +148,11 @@ impl Names<'_> {
                 )
             }
             Operation::RemovePlace(place) => format!("remove {} and its arcs", describe(place)),
+            Operation::RenameLink { event, like } => format!(
+                "give {} the link name {}",
+                describe(event),
+                wording::quote(model.link_name(like))
+            ),
             Operation::AddTimeout(wait) => format!("add a timeout to {}", describe(wait)),
             Operation::MoveAfter { element, after } => {
                 format!("move {} after {}", describe(element), describe(after))
@@ -228,6 +233,10 @@ impl Names<'_> {
                 ("reroute_arc", link_with(link, Some(place)))
             }
             Operation::RemovePlace(place) => ("remove_place", vec![("id", id(place))]),
+            Operation::RenameLink { event, like } => {
+                let name = ("name", model.link_name(like).to_owned());
+                ("rename_link", vec![("id", id(event)), name])
+            }
             Operation::AddTimeout(wait) => ("add_timeout", vec![("id", id(wait))]),
             Operation::MoveAfter { element, after } => {
                 ("move", vec![("id", id(element)), ("after", id(after))])

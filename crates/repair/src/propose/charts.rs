@@ -1,9 +1,9 @@
 //! Edits of a flow chart: a graph, a BPMN model or a UML activity.
 //!
 //! Near the fault come the inverses of the slips that can cause it: a connector of the wrong kind or
-//! left out, a flow drawn twice, a way back into a parallel join.
+//! left out, a flow drawn twice, a mistyped link, a way back into a parallel join.
 
-use joinwise_diagnose::slips::is_copy;
+use joinwise_diagnose::slips::{is_copy, mistyped_links};
 use joinwise_model::{Connector, ElementId, Model, Shape, Side};
 use joinwise_net::effort::repair::SUSPECTS;
 
@@ -23,6 +23,8 @@ pub(super) fn operations<'a>(
     match neighbourhood {
         Neighbourhood::Near => {
             let copies = subject.nearest().filter(|&link| is_copy(model, link));
+            let links = mistyped_links(model).into_iter();
+            let names = links.map(|(event, like)| Operation::RenameLink { event, like });
             let local = suspects(subject, chart)
                 .into_iter()
                 .flat_map(|node| of_connector(chart, node));
@@ -31,6 +33,7 @@ pub(super) fn operations<'a>(
             Box::new(
                 copies
                     .map(Operation::RemoveLink)
+                    .chain(names)
                     .chain(local)
                     .chain(awaited)
                     .chain(entries),

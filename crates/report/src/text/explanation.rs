@@ -6,7 +6,7 @@ use joinwise_model::{Explanation, Finding, GraphDiagnosis, Repair, Report, Verdi
 use super::{BOLD, bullet, finding};
 
 const FURTHER_ERRORS_SHOWN: usize = 3;
-const EDITS_SHOWN: usize = 4;
+const EDITS_SHOWN: usize = 3;
 
 /// The first is the one to fix, and is shown in full. The others often go with it.
 pub(super) fn errors(report: &Report, errors: &[Finding]) -> String {
@@ -19,11 +19,10 @@ pub(super) fn errors(report: &Report, errors: &[Finding]) -> String {
         text += &format!("\n{BOLD}{count}{BOLD:#} (--format json or html has each in full)\n");
     }
     for error in further.iter().take(FURTHER_ERRORS_SHOWN) {
-        let first_mention = error.mentions.first();
-        let position = first_mention.and_then(|mention| report.position_of(mention.site));
-        let line = position.map_or(String::new(), |at| format!(", line {}", at.line));
-        let kind = error.kind.name();
-        text += &bullet("  - ", &format!("{kind}{line}: {}", error.message));
+        text += &bullet(
+            "  - ",
+            &format!("{}: {}", label(report, error), error.message),
+        );
     }
     text
 }
@@ -35,7 +34,7 @@ pub(super) fn explanation(report: &Report, explanation: &Explanation) -> String 
             "\n{BOLD}repairs{BOLD:#}, each checked to make the model sound (--fix -o FILE applies the first)\n"
         );
         for (number, repair) in (1..).zip(&explanation.repairs) {
-            text += &instructions(number, repair);
+            text += &instructions(report, number, repair);
         }
     } else if report.verdict == Verdict::Unsound {
         text += &format!("\n{BOLD}repairs{BOLD:#}: {}\n", crate::phrases::NO_REPAIR);
@@ -55,20 +54,32 @@ pub(super) fn explanation(report: &Report, explanation: &Explanation) -> String 
     text
 }
 
-/// One edit a line.
-fn instructions(number: usize, repair: &Repair) -> String {
-    let mut text = String::new();
-    for (index, edit) in repair.edits.iter().take(EDITS_SHOWN).enumerate() {
-        text += &match index {
-            0 => bullet(&format!("  {number}. "), &edit.instruction),
-            _ => bullet("     and ", &edit.instruction),
-        };
+/// One edit a line, and several under the faults that they are for.
+fn instructions(report: &Report, number: usize, repair: &Repair) -> String {
+    if let [only] = &repair.edits[..] {
+        return bullet(&format!("  {number}. "), &only.instruction);
+    }
+    let mut text = format!("  {number}. {} edits\n", repair.edits.len());
+    let mut last_fault = None;
+    for (number, edit) in (1..).zip(&repair.edits).take(EDITS_SHOWN) {
+        if last_fault.replace(edit.fault) != Some(edit.fault) {
+            let fault = label(report, &report.findings[edit.fault]);
+            text += &format!("     for {fault}\n");
+        }
+        text += &bullet(&format!("       edit {number}: "), &edit.instruction);
     }
     if repair.edits.len() > EDITS_SHOWN {
         let hidden = wording::count((repair.edits.len() - EDITS_SHOWN) as u64, "more edit");
         text += &format!("     and {hidden}, which --format json lists\n");
     }
     text
+}
+
+/// "deadlock, line 12".
+fn label(report: &Report, error: &Finding) -> String {
+    let position = (error.mentions.first()).and_then(|mention| report.position_of(mention.site));
+    let line = position.map_or(String::new(), |at| format!(", line {}", at.line));
+    format!("{}{line}", error.kind.name())
 }
 
 fn graph_summary(graph: &GraphDiagnosis) -> String {

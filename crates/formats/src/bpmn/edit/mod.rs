@@ -102,6 +102,7 @@ impl<'a> Edit<'a> {
             Change::AddLink { from, to } => self.add_flow(from, to)?,
             Change::AddMessage { like, from } => self.add_message(like, from)?,
             Change::RemoveLink(link) => self.remove_flow(link)?,
+            Change::RenameLink { event, like } => self.rename_link(event, like)?,
             Change::MoveLink { link, side, to } => self.move_flow(link, side, to)?,
             _ => return None,
         }
@@ -128,6 +129,20 @@ impl<'a> Edit<'a> {
             .into_iter()
             .chain((!has_default(kind)).then_some("default"));
         foreign.for_each(|name| self.markup.remove_attribute(gateway, name));
+    }
+
+    /// The event's label changes too, where it shows the link's name.
+    fn rename_link(&mut self, event: ElementId, like: ElementId) -> Option<()> {
+        let (model, xml) = (self.markup.model, self.markup.node(event)?);
+        let (old, new) = (model.link_name(event), model.link_name(like));
+        let definition = xml
+            .child("linkEventDefinition")
+            .filter(|_| !new.is_empty())?;
+        self.markup.set_attribute(definition, "name", new);
+        if has(xml, "name", old) {
+            self.markup.set_attribute(xml, "name", new);
+        }
+        Some(())
     }
 
     fn correct_direction(&mut self, node: Node<'_>, direction: &str) {

@@ -2,7 +2,9 @@
 //!
 //! Advice and repair both go by these signs. No verdict does.
 
-use joinwise_model::{Connector, Element, ElementId, LinkStyle, Model, Shape, Side};
+pub(crate) mod advice;
+
+use joinwise_model::{Connector, Element, ElementId, LinkStyle, Model, Shape, Side, wording};
 
 fn outgoing(model: &Model, node: ElementId) -> impl Iterator<Item = &Element> {
     (model.links(node, Side::Split).iter()).map(|&link| &model.elements[link])
@@ -81,4 +83,36 @@ pub fn is_left_over(model: &Model, node: ElementId) -> bool {
         && Side::BOTH
             .iter()
             .all(|&side| model.links(node, side).is_empty())
+}
+
+/// Each link event that lacks its partner, with one whose name it may have been meant to have. The
+/// likeliest come first.
+pub fn mistyped_links(model: &Model) -> Vec<(ElementId, ElementId)> {
+    let (elements, mut pairs) = (&model.elements, Vec::new());
+    let lost = model.jumps.iter().filter(|jump| jump.catch.is_none());
+    for (throw, name) in lost
+        .clone()
+        .filter_map(|jump| Some((jump.throw?, &jump.name)))
+    {
+        let is_in_scope = |catch: ElementId| elements[catch].parent == elements[throw].parent;
+        let mut catches: Vec<_> = (model.jumps.iter())
+            .filter(|jump| jump.catch.is_some_and(is_in_scope))
+            .collect();
+        if catches.iter().any(|jump| jump.throw.is_none()) {
+            catches.retain(|jump| jump.throw.is_none());
+        }
+        let nearest = wording::nearest(name, catches.iter().map(|jump| jump.name.as_str()));
+        for jump in nearest
+            .iter()
+            .filter_map(|&it| catches.iter().find(|jump| jump.name == it))
+        {
+            let Some(catch) = jump.catch else { continue };
+            let is_name_meant = elements[catch].name() == name
+                || lost.clone().filter(|it| it.name == *name).count() > 1;
+            let mut both = [(throw, catch), (catch, throw)];
+            both.rotate_left(usize::from(is_name_meant && jump.throw.is_none()));
+            pairs.extend(both.into_iter().take(1 + usize::from(jump.throw.is_none())));
+        }
+    }
+    pairs
 }
