@@ -127,6 +127,7 @@ impl Digraph {
     }
 
     /// Immediate dominators, as in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm".
+    /// petgraph has the same on hash maps, which takes ten times as long for each of the many trees.
     fn dominators(&self, order: &[usize]) -> Vec<usize> {
         let mut rank = vec![UNREACHED; self.successors.len()];
         order

@@ -10,6 +10,7 @@ use joinwise_net::Budget;
 use super::attributes::{self, Meaning, NodeKind};
 use super::draft::{Draft, DraftEdge, DraftNode, Word};
 use crate::control::{NodeId, Scope, Taken, Wiring, check_budget};
+use crate::language::file_stem;
 
 /// A node has the same index in `elements`, `wiring` and `meanings`.
 pub(super) struct Graph {
@@ -21,14 +22,8 @@ pub(super) struct Graph {
 
 impl Graph {
     pub fn of(draft: &Draft, source: &Source, budget: &Budget) -> Result<Self, Invalid> {
-        let stem = std::path::Path::new(&source.name)
-            .file_stem()
-            .unwrap_or_default();
         let mut graph = Self {
-            name: draft
-                .name
-                .clone()
-                .unwrap_or_else(|| stem.to_string_lossy().into_owned()),
+            name: draft.name.clone().unwrap_or_else(|| file_stem(source)),
             elements: Elements::default(),
             wiring: Wiring::default(),
             meanings: Vec::new(),

@@ -1,10 +1,10 @@
-//! Takes the graph from a model's elements, or says what keeps it from being one.
+//! Numbers a model's flow graph in the order of its flow, or says why joins cannot be judged on it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use joinwise_model::{
-    Connector, Element, ElementId, Form, LinkStyle, Model, Routing, Shape, Trigger,
+    Connector, Element, ElementId, Form, Link, LinkStyle, Model, Routing, Shape, Side, Trigger,
 };
 
 use super::{Edge, EdgeId, Graph, Node, NodeId};
@@ -15,15 +15,42 @@ impl Graph {
         if model.notation.form != Form::Chart {
             return Err(Declined::Language);
         }
+        let mut nodes = nodes(model)?;
+        let order = flow_order(model, &nodes)?;
         let mut graph = Self {
             nodes: vec![starter(Connector::And)],
             edges: Vec::new(),
         };
-        let node_of = graph.add_nodes(model)?;
-        graph.add_edges(model, &node_of)?;
-        graph.add_starts(model);
+        let starts = starts(model, &nodes);
+        let entries: Vec<_> = starts
+            .iter()
+            .map(|&(split, _)| graph.add_node(starter(split)))
+            .collect();
+        let mut node_of = vec![Self::ROOT; nodes.len()];
+        for id in order {
+            node_of[id.index()] = nodes[id.index()]
+                .take()
+                .map_or(Self::ROOT, |node| graph.add_node(node));
+        }
+        for (id, link) in model
+            .elements
+            .links()
+            .filter(|(_, link)| link.carries_control())
+        {
+            graph.connect(
+                node_of[link.from.index()],
+                node_of[link.to.index()],
+                Some(id),
+                link.style,
+            );
+        }
+        for (entry, (_, starts)) in entries.into_iter().zip(starts) {
+            graph.connect(Self::ROOT, entry, None, LinkStyle::Sequence);
+            for start in starts {
+                graph.connect(entry, node_of[start.index()], None, LinkStyle::Sequence);
+            }
+        }
         graph.settle_connectors(model);
-        let graph = graph.sorted(model)?;
         graph.refuse_early_inclusive_joins(model)?;
         Ok(graph)
     }
@@ -43,90 +70,6 @@ impl Graph {
         });
         self.nodes[from.index()].outgoing.push(id);
         self.nodes[to.index()].incoming.push(id);
-    }
-
-    /// Returns the node of each element.
-    fn add_nodes(&mut self, model: &Model) -> Result<Vec<Option<NodeId>>, Declined> {
-        let mut node_of = vec![None; model.elements.len()];
-        for (id, element) in model
-            .elements
-            .iter()
-            .filter(|(_, element)| is_node(element))
-        {
-            let around = std::iter::successors(element.parent, |&up| model.elements[up].parent);
-            let scope = { around }.find(|&up| model.elements[up].shape != Shape::Lane);
-            if let Some(scope) = scope.filter(|&up| model.elements[up].shape != Shape::Pool) {
-                return Err(Declined::Element(model.describe(scope)));
-            }
-            let routing = element
-                .routing
-                .filter(|_| !jumps(&element.shape))
-                .ok_or_else(|| Declined::Element(model.describe(id)))?;
-            node_of[id.index()] = Some(self.add_node(Node {
-                element: Some(id),
-                process: scope,
-                terminates: matches!(
-                    element.shape,
-                    Shape::End(Trigger::Terminate | Trigger::Error)
-                ),
-                ..unconnected(routing)
-            }));
-        }
-        Ok(node_of)
-    }
-
-    fn add_edges(&mut self, model: &Model, node_of: &[Option<NodeId>]) -> Result<(), Declined> {
-        let is_message = |id: ElementId| {
-            let link = model.elements[id].link();
-            link.is_some_and(|link| link.style == LinkStyle::Message)
-        };
-        let mut holders = model.origins.places.iter().map(|place| place.element);
-        if let Some(message) = holders.find(|&id| is_message(id)) {
-            return Err(Declined::Element(model.describe(message)));
-        }
-        for (id, link) in model.elements.links() {
-            if !link.carries_control() {
-                continue;
-            }
-            match (node_of[link.from.index()], node_of[link.to.index()]) {
-                (Some(from), Some(to)) => self.connect(from, to, Some(id), link.style),
-                _ => return Err(Declined::Element(model.describe(id))),
-            }
-        }
-        Ok(())
-    }
-
-    /// In BPMN the start events of a process are alternatives, and nothing else starts beside them.
-    fn add_starts(&mut self, model: &Model) {
-        let mut by_process: BTreeMap<_, (Vec<NodeId>, Vec<NodeId>)> = BTreeMap::new();
-        for (id, node) in self.nodes().filter(|(_, node)| node.incoming.is_empty()) {
-            let Some(element) = node.element else {
-                continue;
-            };
-            let (alternatives, together) = by_process.entry(node.process).or_default();
-            match (
-                model.notation.starts_are_alternatives,
-                &model.elements[element].shape,
-            ) {
-                (true, Shape::Start(_)) => alternatives.push(id),
-                (false, Shape::Gateway(_) | Shape::End(_)) => {}
-                _ => together.push(id),
-            }
-        }
-        for (alternatives, together) in by_process.into_values() {
-            let (split, starts) = match alternatives.is_empty() {
-                true => (Connector::And, together),
-                false => (Connector::Xor, alternatives),
-            };
-            if starts.is_empty() {
-                continue;
-            }
-            let entry = self.add_node(starter(split));
-            self.connect(Self::ROOT, entry, None, LinkStyle::Sequence);
-            for start in starts {
-                self.connect(entry, start, None, LinkStyle::Sequence);
-            }
-        }
     }
 
     fn settle_connectors(&mut self, model: &Model) {
@@ -159,42 +102,6 @@ impl Graph {
         }
     }
 
-    /// Renumbers the nodes in topological order, keeping to the file's order where that is free.
-    fn sorted(mut self, model: &Model) -> Result<Self, Declined> {
-        let mut waits: Vec<usize> = self.nodes.iter().map(|node| node.incoming.len()).collect();
-        let sources = self.nodes().filter(|(_, node)| node.incoming.is_empty());
-        let mut ready: BinaryHeap<_> = sources.map(|(id, _)| Reverse(id)).collect();
-        let mut rank = vec![Self::ROOT; self.node_count()];
-        let mut nodes = Vec::with_capacity(self.node_count());
-        while let Some(Reverse(node)) = ready.pop() {
-            rank[node.index()] = NodeId::new(nodes.len());
-            nodes.push(self[node].clone());
-            for to in self[node].outgoing.iter().map(|&edge| self[edge].to) {
-                waits[to.index()] -= 1;
-                ready.extend((waits[to.index()] == 0).then_some(Reverse(to)));
-            }
-        }
-        if let Some(element) = self.node_on_loop(&waits) {
-            return Err(Declined::Loop(model.describe(element)));
-        }
-        for edge in &mut self.edges {
-            (edge.from, edge.to) = (rank[edge.from.index()], rank[edge.to.index()]);
-        }
-        Ok(Self { nodes, ..self })
-    }
-
-    /// Every node that still waits has a predecessor that does, so walking back meets a loop.
-    fn node_on_loop(&self, waits: &[usize]) -> Option<ElementId> {
-        let mut seen = vec![false; self.node_count()];
-        let mut node = NodeId::new(waits.iter().position(|&count| count > 0)?);
-        while !std::mem::replace(&mut seen[node.index()], true) {
-            node = self
-                .predecessors(node)
-                .find(|from| waits[from.index()] > 0)?;
-        }
-        self[node].element
-    }
-
     /// An inclusive join does not wait for a token that could also reach one of its marked edges.
     /// Behind a discriminator that has fired, such a token is no fault, and so the join can fire
     /// twice in an instance that looks correct.
@@ -216,6 +123,102 @@ impl Graph {
         }
         Ok(())
     }
+}
+
+/// The node that each element is, if it is one.
+fn nodes(model: &Model) -> Result<Vec<Option<Node>>, Declined> {
+    let elements = &model.elements;
+    let decline = |id| Declined::Element(model.describe(id));
+    let mut nodes = vec![None; elements.len()];
+    for (id, element) in elements.iter().filter(|(_, element)| is_node(element)) {
+        let mut around = std::iter::successors(element.parent, |&up| elements[up].parent);
+        let scope = around.find(|&up| elements[up].shape != Shape::Lane);
+        if let Some(scope) = scope.filter(|&up| elements[up].shape != Shape::Pool) {
+            return Err(decline(scope));
+        }
+        let routing = element.routing.filter(|_| !jumps(&element.shape));
+        nodes[id.index()] = Some(Node {
+            element: Some(id),
+            process: scope,
+            terminates: matches!(
+                element.shape,
+                Shape::End(Trigger::Terminate | Trigger::Error)
+            ),
+            ..unconnected(routing.ok_or_else(|| decline(id))?)
+        });
+    }
+    let is_message = |&id: &ElementId| {
+        elements[id]
+            .link()
+            .is_some_and(|link| link.style == LinkStyle::Message)
+    };
+    let mut holders = model.origins.places.iter().map(|place| place.element);
+    let is_loose = |link: &Link| {
+        Side::BOTH
+            .iter()
+            .any(|side| nodes[side.of(link).index()].is_none())
+    };
+    let loose = elements
+        .links()
+        .find(|(_, link)| link.carries_control() && is_loose(link));
+    match holders.find(is_message).or(loose.map(|(id, _)| id)) {
+        Some(link) => Err(decline(link)),
+        None => Ok(nodes),
+    }
+}
+
+/// A topological order that keeps to the file's order where that is free, as petgraph's does not.
+fn flow_order(model: &Model, nodes: &[Option<Node>]) -> Result<Vec<ElementId>, Declined> {
+    let ids = nodes.iter().flatten().filter_map(|node| node.element);
+    let incoming = |(id, _)| model.links(id, Side::Join).len();
+    let mut waits: Vec<usize> = model.elements.iter().map(incoming).collect();
+    let mut ready: BinaryHeap<_> = ids
+        .clone()
+        .filter(|id| waits[id.index()] == 0)
+        .map(Reverse)
+        .collect();
+    let mut order = Vec::new();
+    while let Some(Reverse(node)) = ready.pop() {
+        order.push(node);
+        for to in model.neighbours(node, Side::Split) {
+            waits[to.index()] -= 1;
+            ready.extend((waits[to.index()] == 0).then_some(Reverse(to)));
+        }
+    }
+    // Every node that still waits has a predecessor that does, so walking back meets a loop.
+    let still_waits = |id: &ElementId| waits[id.index()] > 0;
+    let before = |&id: &ElementId| model.neighbours(id, Side::Join).find(still_waits);
+    let mut seen = vec![false; nodes.len()];
+    let mut back = std::iter::successors({ ids }.find(still_waits), before);
+    match back.find(|id| std::mem::replace(&mut seen[id.index()], true)) {
+        Some(on_loop) => Err(Declined::Loop(model.describe(on_loop))),
+        None => Ok(order),
+    }
+}
+
+/// For each process, where it starts, and whether in one of those nodes or in all. Where start
+/// events are alternatives, nothing else starts beside them.
+fn starts(model: &Model, nodes: &[Option<Node>]) -> Vec<(Connector, Vec<ElementId>)> {
+    let mut by_process: BTreeMap<_, (Vec<_>, Vec<_>)> = BTreeMap::new();
+    let drawn = nodes
+        .iter()
+        .flatten()
+        .filter_map(|node| Some((node.element?, node.process)));
+    for (id, process) in drawn.filter(|&(id, _)| model.links(id, Side::Join).is_empty()) {
+        match (
+            model.notation.starts_are_alternatives,
+            &model.elements[id].shape,
+        ) {
+            (true, Shape::Start(_)) => by_process.entry(process).or_default().0.push(id),
+            (false, Shape::Gateway(_) | Shape::End(_)) => {}
+            _ => by_process.entry(process).or_default().1.push(id),
+        }
+    }
+    let choose = |(alternatives, together): (Vec<_>, _)| match alternatives.is_empty() {
+        true => (Connector::And, together),
+        false => (Connector::Xor, alternatives),
+    };
+    by_process.into_values().map(choose).collect()
 }
 
 fn unconnected(Routing { join, split }: Routing) -> Node {
