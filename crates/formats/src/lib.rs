@@ -3,6 +3,7 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+mod alloy;
 mod assumptions;
 pub mod bpmn;
 mod control;

@@ -5,7 +5,7 @@ use std::path::Path;
 use joinwise_model::Model;
 
 use crate::language::{Language, Reader, Search};
-use crate::{bpmn, graph, lola, pnml, tpn, uml, xrl};
+use crate::{alloy, bpmn, graph, lola, pnml, tpn, uml, xrl};
 
 pub static LANGUAGES: &[&Language] = &[
     &pnml::LANGUAGE,
@@ -16,6 +16,7 @@ pub static LANGUAGES: &[&Language] = &[
     &graph::DOT,
     &bpmn::LANGUAGE,
     &uml::LANGUAGE,
+    &alloy::LANGUAGE,
 ];
 
 impl Language {

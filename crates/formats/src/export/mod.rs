@@ -43,6 +43,8 @@ pub enum ExportError {
     TooLarge { format: &'static str },
     #[error("there is no short-circuited net, since {reason}")]
     NoCircuit { reason: String },
+    #[error("there is nothing to assert, since {reason}")]
+    NoGoal { reason: String },
 }
 
 /// The one marking that a file can store: the one that `explore` starts from.

@@ -1,0 +1,105 @@
+//! Markings and transitions as Alloy formulas about a state `s`.
+
+use joinwise_model::Model;
+use joinwise_net::{Marking, PlaceId, Tokens, TransitionId};
+
+pub(super) struct Terms<'a>(pub &'a Model);
+
+/// The number keeps names apart, and away from Alloy's keywords.
+pub(super) fn name(prefix: char, number: usize, id: &str) -> String {
+    let legal = id.chars().take(40).map(|sign| {
+        if sign.is_ascii_alphanumeric() {
+            sign
+        } else {
+            '_'
+        }
+    });
+    format!("{prefix}{number}_{}", legal.collect::<String>())
+}
+
+/// `empty` stands for a list with no part.
+pub(super) fn joined(
+    parts: impl IntoIterator<Item = String>,
+    operator: &str,
+    empty: &str,
+) -> String {
+    let parts: Vec<_> = parts.into_iter().collect();
+    if parts.is_empty() {
+        empty.to_owned()
+    } else {
+        parts.join(operator)
+    }
+}
+
+impl Terms<'_> {
+    pub fn place(&self, place: PlaceId) -> String {
+        name('P', place.index(), &self.0.origins[place].id)
+    }
+
+    pub fn step(&self, step: TransitionId) -> String {
+        name('T', step.index(), &self.0.origins[step].id)
+    }
+
+    pub fn places(&self, places: impl Iterator<Item = usize>) -> String {
+        joined(
+            places.map(|place| self.place(PlaceId::new(place))),
+            " + ",
+            "none",
+        )
+    }
+
+    /// As a relation from each place to its tokens.
+    pub fn marking(&self, marking: &Marking) -> String {
+        let marked = marking
+            .marked()
+            .map(|(place, count)| format!("{} -> {count}", self.place(place)));
+        format!(
+            "(Place -> 0) ++ ({})",
+            joined(marked, " + ", "none -> none")
+        )
+    }
+
+    pub fn is_enabled(&self, step: TransitionId) -> String {
+        let (net, arcs) = (&self.0.net, &self.0.net[step]);
+        let test = |relation, (place, count): (PlaceId, Tokens)| {
+            format!("s.tokens[{}] {relation} {count}", self.place(place))
+        };
+        let needs = arcs.needs().map(|arc| test(">=", arc));
+        let inhibitors = arcs.inhibitors.iter().map(|&arc| test("<", arc));
+        let room = arcs.outputs.iter().filter_map(|&(place, _)| {
+            Some(format!(
+                "{} <= {}",
+                self.tokens_after(step, place),
+                net.capacity(place)?
+            ))
+        });
+        joined(needs.chain(inhibitors).chain(room), " and ", "some s")
+    }
+
+    pub fn marking_after(&self, step: TransitionId) -> String {
+        let arcs = &self.0.net[step];
+        let moved = arcs.inputs.iter().chain(&arcs.outputs).map(|arc| arc.0);
+        let mut places: Vec<_> = moved.chain(arcs.resets.iter().copied()).collect();
+        places.sort_unstable();
+        places.dedup();
+        let changes = places.into_iter().map(|place| {
+            format!(
+                "{} -> {}",
+                self.place(place),
+                self.tokens_after(step, place)
+            )
+        });
+        format!("s.tokens ++ ({})", joined(changes, " + ", "none -> none"))
+    }
+
+    fn tokens_after(&self, step: TransitionId, place: PlaceId) -> String {
+        let (arcs, name) = (&self.0.net[step], self.place(place));
+        let (takes, gives) = (arcs.takes(place), arcs.gives(place));
+        match takes.abs_diff(gives) {
+            _ if arcs.resets.contains(&place) => gives.to_string(),
+            0 => format!("s.tokens[{name}]"),
+            gain if gives > takes => format!("plus[s.tokens[{name}], {gain}]"),
+            loss => format!("minus[s.tokens[{name}], {loss}]"),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+#![no_main]
+
+joinwise_fuzz::target!(|bytes| joinwise_fuzz::model("model.lola", bytes));
