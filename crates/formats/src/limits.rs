@@ -64,7 +64,9 @@ pub(crate) fn check_room(budget: &Budget, bytes: usize) -> Result<(), Invalid> {
 }
 
 pub(crate) fn over_budget(limit: Limit, span: Span) -> Invalid {
-    Invalid::too_large(span, limit.to_string())
+    let mut invalid = Invalid::too_large(span, limit.to_string());
+    invalid.0.limit = Some(limit);
+    invalid
 }
 
 fn check(count: usize, limit: usize, span: Span, what: &str) -> Result<(), Invalid> {

@@ -24,7 +24,7 @@ pub struct Rejection {
 }
 
 /// Never returns an empty list. A reader that runs out of budget rejects the file with a `limit`
-/// finding, which the caller tells from a stated limit by asking the budget.
+/// finding that has its [`Finding::limit`].
 pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Reading {
     let reject = |source, Invalid(finding), is_foreign| {
         vec![Err(Rejection {

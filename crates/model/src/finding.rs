@@ -1,6 +1,6 @@
 //! One thing to tell the user about a model.
 
-use joinwise_net::{Run, TransitionId};
+use joinwise_net::{Limit, Run, TransitionId};
 
 use crate::{ElementId, Kind, Span};
 
@@ -64,6 +64,8 @@ pub struct Finding {
     pub scenario_length: Option<usize>,
     /// Stands in for the first mention in [`Finding::anchor`].
     pub anchor: Option<ElementId>,
+    /// The budget ran out as the file was read, so nothing is known to be wrong with it.
+    pub limit: Option<Limit>,
 }
 
 impl Finding {
@@ -79,6 +81,7 @@ impl Finding {
             witness: None,
             scenario_length: None,
             anchor: None,
+            limit: None,
         }
     }
 

@@ -98,5 +98,5 @@ fn assumptions(route: &Route, outlook: &Outlook) -> Vec<Assumption> {
 fn check_budget(budget: &Budget, span: Span) -> Result<(), Invalid> {
     budget
         .check()
-        .map_err(|limit| Invalid::too_large(span, limit.to_string()))
+        .map_err(|limit| limits::over_budget(limit, span))
 }

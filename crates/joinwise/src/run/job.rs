@@ -112,12 +112,7 @@ fn read_and_analyse(
 
 fn rejected(file: &File, rejection: Rejection, budget: &Budget) -> Report {
     let finding = *rejection.finding;
-    let is_the_cause =
-        |limit: &Limit| finding.kind == Kind::Limit && finding.message == limit.to_string();
-    match [Limit::Time, Limit::Memory, Limit::Interrupted]
-        .into_iter()
-        .find(is_the_cause)
-    {
+    match finding.limit {
         Some(limit) => stopped(file, limit, budget),
         None => Report {
             source: rejection.source,
