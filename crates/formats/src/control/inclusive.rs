@@ -2,19 +2,26 @@
 //!
 //! A narrow join has a step for each set of marked flows, inhibited by the places that then block it.
 //!
-//! A wide one checks its [clauses](super::paths) in turn: a marker moves past each as soon as it
+//! A wide one that closes a [leaky block](super::blocks::closes_leaky_block) *gathers* each token that
+//! arrives into one place, and fires when nothing else is left upstream. States that differ only in
+//! which branches have arrived are then one. A marked flow would excuse a token in its own branch, but
+//! such a second token can catch up with the first before that is gathered, so the model is unsound
+//! either way.
+//!
+//! Any other wide one checks its [clauses](super::paths) in turn: a marker moves past each as soon as it
 //! holds, and past the last the join fires. A clause that held fails again only when a token enters
 //! its blockers or an excusing boundary event is disarmed, and every such step takes the marker
 //! away. So the join fires only when all clauses hold at once, and can fire whenever they do. The
 //! marker never moves back by itself, so a deadlock stays a deadlock.
 
 use hashbrown::HashMap;
-use joinwise_model::{Invalid, StepRole};
+use joinwise_model::{Invalid, PlaceRole, StepRole};
 use joinwise_net::{PlaceId, Transition, TransitionId};
 
+use super::blocks::closes_leaky_block;
 use super::paths::{Clause, Excuse};
 use super::split::NARROW;
-use super::{Encoder, NodeId};
+use super::{Encoder, NodeId, Stay};
 
 /// A wide join's clauses, and the places of its marker.
 struct Checklist {
@@ -31,13 +38,19 @@ impl Encoder<'_> {
             }
         }
         let mut checklists = Vec::new();
-        for (join, joined) in std::mem::take(&mut self.inclusive_joins) {
+        let joins = std::mem::take(&mut self.inclusive_joins);
+        // A join further on must know of these places, so they are all made first.
+        let gathering = joins.iter().map(|it| self.gathering_place(it.0, &hosts));
+        let gathering = gathering.collect::<Result<Vec<_>, _>>()?;
+        for ((join, joined), gathered) in joins.into_iter().zip(gathering) {
             let clauses = self.clauses(join, &hosts)?;
             let incoming = self.wiring.nodes[join].incoming.iter();
             let flows: Vec<PlaceId> = incoming.map(|&flow| self.flow_place(flow)).collect();
             let excuses = clauses.iter().flat_map(|clause| &clause.excuses);
             let flags = excuses.filter(|excuse| excuse.armed.is_some()).count();
-            if flows.len() <= NARROW && flags <= NARROW {
+            if let Some(gathered) = gathered {
+                self.join_by_gathering(join, &flows, &clauses, [gathered, joined]);
+            } else if flows.len() <= NARROW && flags <= NARROW {
                 self.join_at_once(join, &flows, &clauses, joined);
             } else {
                 let markers = self.join_by_checklist(join, &flows, &clauses, joined)?;
@@ -45,6 +58,24 @@ impl Encoder<'_> {
             }
         }
         self.restart_on_change(&checklists)
+    }
+
+    fn gathering_place(&mut self, join: NodeId, hosts: &[Option<NodeId>]) -> Result<Option<PlaceId>, Invalid> {
+        let gathers = self.wiring.nodes[join].incoming.len() > NARROW
+            && closes_leaky_block(self.wiring, join, &self.nodes_upstream(join, hosts)?);
+        Ok(gathers.then(|| self.stay(join, Stay::Joining, "gathered", PlaceRole::Ready)))
+    }
+
+    fn join_by_gathering(&mut self, join: NodeId, flows: &[PlaceId], clauses: &[Clause], [gathered, joined]: [PlaceId; 2]) {
+        let element = self.wiring.nodes[join].element;
+        for &flow in flows {
+            let arcs = Transition::between([flow], [gathered]).resetting([gathered]);
+            self.step(element, "arrive", StepRole::Silent, arcs);
+        }
+        let blockers = clauses.iter().flat_map(|clause| &clause.blockers).chain(flows);
+        let blockers = blockers.copied().filter(|&place| place != gathered);
+        let arcs = Transition::between([gathered], [joined]).inhibited_by(blockers);
+        self.step(element, "join", StepRole::Silent, arcs);
     }
 
     fn join_at_once(

@@ -4,7 +4,7 @@
 //! place gives a clause: "this place is empty, or one of the flows that it reaches is marked".
 //! Places that reach the same flows share a clause, and those that reach all need none.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use joinwise_model::Invalid;
 use joinwise_net::PlaceId;
@@ -58,6 +58,19 @@ impl Encoder<'_> {
         }
         let clause = |(excuses, blockers)| Clause { blockers, excuses };
         Ok(clauses.into_iter().map(clause).collect())
+    }
+
+    /// The join, and the nodes with a path to it, in ascending order.
+    pub(super) fn nodes_upstream(&self, join: NodeId, hosts: &[Option<NodeId>]) -> Result<Vec<NodeId>, Invalid> {
+        self.check(self.wiring.nodes[join].element)?;
+        let (mut found, mut pending) = (BTreeSet::new(), vec![join]);
+        while let Some(node) = pending.pop() {
+            if found.insert(node) {
+                let incoming = self.wiring.nodes[node].incoming.iter();
+                pending.extend(incoming.map(|&flow| self.wiring.flows[flow].from).chain(hosts[node]));
+            }
+        }
+        Ok(Vec::from_iter(found))
     }
 
     fn upstream(&self, join: NodeId, hosts: &[Option<NodeId>]) -> Result<Upstream, Invalid> {

@@ -29,6 +29,20 @@ impl Collaboration {
         }
         draftsman.model
     }
+
+    /// One inclusive block of four thin branches, which tokens may leave, and which may be entered again.
+    pub fn with_leaky_block(seed: u64) -> Self {
+        let mut draftsman = Draftsman {
+            model: Self::default(),
+            rng: Rng::with_seed(seed),
+        };
+        let process = draftsman.node(Kind::Process, Trigger::None, None);
+        draftsman.leaky_block(process);
+        if draftsman.one_in(2) {
+            draftsman.stray_flow();
+        }
+        draftsman.model
+    }
 }
 
 impl Draftsman {
@@ -211,6 +225,32 @@ impl Draftsman {
             }
         }
         join
+    }
+
+    fn leaky_block(&mut self, scope: usize) {
+        let start = self.node(Kind::Start { interrupts: true }, Trigger::None, Some(scope));
+        let head = self.after(start, Kind::Xor, Trigger::None);
+        let kind = self.pick(&[Kind::Or, Kind::And]);
+        let split = self.after(head, kind, Trigger::None);
+        let join = self.node(Kind::Or, Trigger::None, Some(scope));
+        for branch in 0..4 {
+            let last = match self.rng.u32(..3) {
+                _ if branch > 1 => split,
+                0 => self.block(split, 1),
+                _ => {
+                    let kind = self.pick(&[Kind::Xor, Kind::Xor, Kind::And, Kind::Or]);
+                    let leak = self.after(split, kind, Trigger::None);
+                    self.end(leak);
+                    leak
+                }
+            };
+            self.connect(last, join);
+        }
+        let tail = self.after(join, Kind::Xor, Trigger::None);
+        self.after(tail, Kind::Task, Trigger::None);
+        if self.one_in(4) {
+            self.connect(tail, head);
+        }
     }
 
     fn activity(&mut self, from: usize, size: usize) -> usize {

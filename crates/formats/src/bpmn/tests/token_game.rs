@@ -11,10 +11,21 @@ use crate::fixtures::model_with;
 
 #[test]
 fn the_net_behaves_as_the_tokens_on_the_diagram_do() {
-    // Sound, unsafe, stuck, and with a dead activity.
+    let seen = compare(1_800, Collaboration::arbitrary);
+    assert!(seen.iter().all(|&count| count >= 10), "{seen:?}");
+}
+
+#[test]
+fn so_does_that_of_a_wide_inclusive_block_that_tokens_leave() {
+    let seen = compare(200, Collaboration::with_leaky_block);
+    assert!(seen[..2].iter().all(|&count| count >= 10), "{seen:?}");
+}
+
+/// Returns how many were sound, unsafe, stuck, and with a dead activity.
+fn compare(count: u64, draw: fn(u64) -> Collaboration) -> [usize; 4] {
     let mut seen = [0; 4];
-    for seed in cases(1_800) {
-        let (drawn, per_process) = (Collaboration::arbitrary(seed), seed % 8 == 0);
+    for seed in cases(count) {
+        let (drawn, per_process) = (draw(seed), seed % 8 == 0);
         let text = drawn.to_bpmn();
         let options = ReadOptions {
             per_process,
@@ -48,5 +59,5 @@ fn the_net_behaves_as_the_tokens_on_the_diagram_do() {
         ];
         seen[kinds.iter().position(|&is_so| is_so).unwrap()] += 1;
     }
-    assert!(seen.iter().all(|&count| count >= 10), "{seen:?}");
+    seen
 }

@@ -17,11 +17,13 @@
 //! thread, where there is no second token.
 
 mod finder;
+mod leaky;
 
 use std::collections::BTreeMap;
 
 use super::{FlowId, NodeId, Wiring};
 use finder::Finder;
+pub(super) use leaky::closes_leaky_block;
 
 /// How a thread's token reaches a join.
 #[derive(Clone, Copy, PartialEq, Eq)]
