@@ -160,6 +160,16 @@ impl<'a> Encoder<'a> {
         place
     }
 
+    /// A place in a join that all its branches mark. It need not be safe, which spares a search from
+    /// trying each order in which they do.
+    pub(super) fn shared_stay(&mut self, join: NodeId, suffix: &str) -> PlaceId {
+        let node = &self.wiring.nodes[join];
+        let place = self.place(node.element, suffix, PlaceRole::Ready);
+        self.contents[node.scope].tokens.push(place);
+        self.stays[join].push((place, Stay::Joining));
+        place
+    }
+
     /// The places that [`Encoder::stay`] has made for the node so far.
     pub fn stays_at(&self, node: NodeId) -> impl Iterator<Item = PlaceId> {
         self.stays[node].iter().map(|&(place, _)| place)

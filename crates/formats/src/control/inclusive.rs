@@ -15,13 +15,13 @@
 //! marker never moves back by itself, so a deadlock stays a deadlock.
 
 use hashbrown::HashMap;
-use joinwise_model::{Invalid, PlaceRole, StepRole};
+use joinwise_model::{Invalid, StepRole};
 use joinwise_net::{PlaceId, Transition, TransitionId};
 
 use super::blocks::closes_leaky_block;
 use super::paths::{Clause, Excuse};
 use super::split::NARROW;
-use super::{Encoder, NodeId, Stay};
+use super::{Encoder, NodeId};
 
 /// A wide join's clauses, and the places of its marker.
 struct Checklist {
@@ -60,19 +60,32 @@ impl Encoder<'_> {
         self.restart_on_change(&checklists)
     }
 
-    fn gathering_place(&mut self, join: NodeId, hosts: &[Option<NodeId>]) -> Result<Option<PlaceId>, Invalid> {
+    fn gathering_place(
+        &mut self,
+        join: NodeId,
+        hosts: &[Option<NodeId>],
+    ) -> Result<Option<PlaceId>, Invalid> {
         let gathers = self.wiring.nodes[join].incoming.len() > NARROW
             && closes_leaky_block(self.wiring, join, &self.nodes_upstream(join, hosts)?);
-        Ok(gathers.then(|| self.stay(join, Stay::Joining, "gathered", PlaceRole::Ready)))
+        Ok(gathers.then(|| self.shared_stay(join, "gathered")))
     }
 
-    fn join_by_gathering(&mut self, join: NodeId, flows: &[PlaceId], clauses: &[Clause], [gathered, joined]: [PlaceId; 2]) {
+    fn join_by_gathering(
+        &mut self,
+        join: NodeId,
+        flows: &[PlaceId],
+        clauses: &[Clause],
+        [gathered, joined]: [PlaceId; 2],
+    ) {
         let element = self.wiring.nodes[join].element;
         for &flow in flows {
             let arcs = Transition::between([flow], [gathered]).resetting([gathered]);
             self.step(element, "arrive", StepRole::Silent, arcs);
         }
-        let blockers = clauses.iter().flat_map(|clause| &clause.blockers).chain(flows);
+        let blockers = clauses
+            .iter()
+            .flat_map(|clause| &clause.blockers)
+            .chain(flows);
         let blockers = blockers.copied().filter(|&place| place != gathered);
         let arcs = Transition::between([gathered], [joined]).inhibited_by(blockers);
         self.step(element, "join", StepRole::Silent, arcs);

@@ -61,13 +61,21 @@ impl Encoder<'_> {
     }
 
     /// The join, and the nodes with a path to it, in ascending order.
-    pub(super) fn nodes_upstream(&self, join: NodeId, hosts: &[Option<NodeId>]) -> Result<Vec<NodeId>, Invalid> {
+    pub(super) fn nodes_upstream(
+        &self,
+        join: NodeId,
+        hosts: &[Option<NodeId>],
+    ) -> Result<Vec<NodeId>, Invalid> {
         self.check(self.wiring.nodes[join].element)?;
         let (mut found, mut pending) = (BTreeSet::new(), vec![join]);
         while let Some(node) = pending.pop() {
             if found.insert(node) {
                 let incoming = self.wiring.nodes[node].incoming.iter();
-                pending.extend(incoming.map(|&flow| self.wiring.flows[flow].from).chain(hosts[node]));
+                pending.extend(
+                    incoming
+                        .map(|&flow| self.wiring.flows[flow].from)
+                        .chain(hosts[node]),
+                );
             }
         }
         Ok(Vec::from_iter(found))

@@ -19,8 +19,9 @@ pub(super) struct Demands {
     emptying: Vec<(TransitionId, ScopeId)>,
     awaiting: Vec<(TransitionId, ScopeId)>,
     requiring: Vec<(TransitionId, ScopeId)>,
-    /// By place: those that stand in for it.
-    deputies: HashMap<PlaceId, Vec<PlaceId>>,
+    sparing: Vec<(TransitionId, Vec<PlaceId>)>,
+    /// By place: the one that stands in for it.
+    deputies: HashMap<PlaceId, PlaceId>,
 }
 
 impl Encoder<'_> {
@@ -40,10 +41,15 @@ impl Encoder<'_> {
         self.demands.requiring.push((step, scope));
     }
 
-    /// While `deputy` has a token, no step fires that waits for `place` to be empty, or that empties
-    /// it and not `deputy`. What stands in for a deputy stands in for its places too.
+    /// As [`Encoder::empty_scope`], but leaves these places as they are.
+    pub fn empty_scope_but(&mut self, step: TransitionId, scope: ScopeId, spared: Vec<PlaceId>) {
+        self.empty_scope(step, scope);
+        self.demands.sparing.push((step, spared));
+    }
+
+    /// Makes each step that waits for `place` to be empty wait for `deputy` too.
     pub fn stand_in(&mut self, deputy: PlaceId, place: PlaceId) {
-        self.demands.deputies.entry(place).or_default().push(deputy);
+        self.demands.deputies.insert(place, deputy);
     }
 
     /// Their number can be the square of the model's size, so it is held to the limits beforehand.
@@ -93,6 +99,12 @@ impl Encoder<'_> {
                 pending.extend(&contents.inner_scopes);
             }
         }
+        for (step, spared) in &self.demands.sparing {
+            let spared: HashSet<&PlaceId> = spared.iter().collect();
+            self.translation.net[*step]
+                .resets
+                .retain(|it| !spared.contains(it));
+        }
         Ok(())
     }
 
@@ -102,15 +114,12 @@ impl Encoder<'_> {
         }
         for step in (0..self.translation.net.transition_count()).map(TransitionId::new) {
             self.check(self.translation.origins[step].element)?;
-            let arcs = &mut self.translation.net[step];
-            let tested = arcs.inhibitors.iter().map(|arc| arc.0);
-            let mut deputies = self.demands.deputies_of(arcs.resets.iter().copied());
-            arcs.resets
+            let inhibitors = &mut self.translation.net[step].inhibitors;
+            let deputies = inhibitors
                 .iter()
-                .for_each(|place| _ = deputies.remove(place));
-            deputies.extend(self.demands.deputies_of(tested));
-            arcs.inhibitors
-                .extend(deputies.into_iter().map(|place| (place, 1)));
+                .filter_map(|arc| self.demands.deputies.get(&arc.0));
+            let deputies: HashSet<PlaceId> = deputies.copied().collect();
+            inhibitors.extend(deputies.into_iter().map(|place| (place, 1)));
         }
         Ok(())
     }
@@ -145,16 +154,5 @@ impl Encoder<'_> {
             group.extend(added);
         }
         Ok(())
-    }
-}
-
-impl Demands {
-    fn deputies_of(&self, places: impl Iterator<Item = PlaceId>) -> HashSet<PlaceId> {
-        let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(places));
-        while let Some(place) = pending.pop() {
-            let deputies = self.deputies.get(&place).into_iter().flatten();
-            pending.extend(deputies.filter(|&&deputy| found.insert(deputy)));
-        }
-        found
     }
 }

@@ -27,6 +27,10 @@ pub const IMPLICIT_READ_FAILURES: usize = 3;
 /// Each producer gets its own copy of the consumer's arcs, which reset a whole scope.
 pub const DEFERRED_CHOICE_PRODUCERS: usize = 4;
 
+/// More producers get theirs while the copies have this many arcs in all, as for a few hundred
+/// parallel tasks under an error handler.
+pub const DEFERRED_CHOICE_ARCS: usize = 250_000;
+
 /// Steps of a lifted witness. Nested weights can make the shortest one exponential in the net.
 pub const LONGEST_WITNESS: u64 = 1 << 26;
 

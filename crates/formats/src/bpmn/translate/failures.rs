@@ -1,17 +1,19 @@
 //! How the failure of a task reaches a [catcher that stands for it](crate::bpmn::failures).
 //!
 //! An interrupting catcher empties its scope, so a step for each task would make the net quadratic.
-//! Instead a task may give up its token to its scope's place `failed`. From there the token goes to
-//! the place `raised` of some scope around, at which that scope's catchers take it.
+//! Instead a task may give up its token to its scope's place `failed`. One step takes it from there,
+//! empties the nearest scope that has such catchers, and marks that scope's place `stopped`. There a
+//! catcher takes the token, or another such step does for the next scope.
 //!
-//! Until then the token [stands in](crate::control::Encoder::stand_in) for the running task: no step
-//! that could tell the difference fires. So each run of the net is one of the model in which the task
-//! runs on, and fails at the moment of the catch. And the catch is always possible, so no state is
-//! stuck that was not.
+//! Until the catch nobody can tell that the task is not running. Its token stays in the scopes around
+//! it, an inclusive join [waits](crate::control::Encoder::stand_in) for `failed` as for the task, and
+//! the tokens that are removed early might as well have stood still. So each run of the net is one of
+//! the model in which the task fails at the moment of the catch. And the catch is always possible, so
+//! no state is stuck that was not.
 
 use hashbrown::HashMap;
 use joinwise_model::{Invalid, StepRole};
-use joinwise_net::{PlaceId, Transition};
+use joinwise_net::{PlaceId, Transition, TransitionId};
 
 use super::Translator;
 use crate::bpmn::diagram::Catcher;
@@ -21,23 +23,50 @@ use crate::control::{NodeId, ScopeId};
 pub(super) struct Failures {
     /// By catcher: the ways in which a failure sets it off.
     pub triggers: HashMap<NodeId, Vec<Transition>>,
+    /// The steps in which a task fails.
+    pub steps: Vec<TransitionId>,
 }
 
 /// The catchers over one scope.
 #[derive(Default)]
 struct Watch {
-    /// For its interrupting boundary events.
-    at_border: Option<PlaceId>,
-    /// For its interrupting event subprocesses, with the flag of one. They are disarmed together.
-    within: Option<(PlaceId, Option<PlaceId>)>,
+    stopped: Option<PlaceId>,
+    /// A boundary event takes from `stopped`.
+    has_boundary: bool,
+    /// The starts of the event subprocesses that take from `stopped`.
+    handlers: Vec<NodeId>,
     /// Those that may have fired and left the task running. They test for it directly.
     testers: Vec<NodeId>,
+}
+
+/// Whether the event subprocesses of a scope can start while a task runs in it.
+#[derive(Clone, Copy, PartialEq)]
+enum Armed {
+    Yes,
+    No,
+    /// The task lies in one with several starts, of which some interrupt.
+    Perhaps,
 }
 
 impl Translator<'_> {
     pub(super) fn add_failures(&mut self) -> Result<(), Invalid> {
         let watches = self.watches();
-        (0..self.scopes.len()).try_for_each(|scope| self.add_failures_in(scope, &watches))
+        for scope in (0..self.scopes.len()).filter(|_| !watches.is_empty()) {
+            self.encoder.check(self.diagram.levels[scope].owner)?;
+            let over = self.watches_over(scope, &watches);
+            let is_sure =
+                |&(_, watch, armed): &(_, &Watch, _)| watch.has_boundary || armed == Armed::Yes;
+            let stops = over.iter().copied().filter(is_sure);
+            let mut stops = stops.filter_map(|(around, watch, _)| Some((around, watch.stopped?)));
+            let nearest = stops.next();
+            self.add_tasks(scope, &over, nearest);
+            if let Some((_, stopped)) = nearest.filter(|it| it.0 == scope)
+                && let Some(next) = stops.next()
+            {
+                self.add_stop(stopped, next);
+            }
+        }
+        Ok(())
     }
 
     fn watches(&mut self) -> HashMap<ScopeId, Watch> {
@@ -49,83 +78,90 @@ impl Translator<'_> {
                 continue;
             };
             let watch = watches.entry(scope).or_default();
-            let tests = !diagram.is_interrupting(event) || self.has_fellow_starts(event, catcher);
-            let armed = self.flag_of(event, catcher);
-            let mut new = || (self.encoder).tally(scope, diagram.levels[scope].owner, "raised");
-            let raised = match catcher {
-                _ if tests => None,
-                Catcher::Boundary { .. } => Some(*watch.at_border.get_or_insert_with(new)),
-                Catcher::Start { .. } => Some(watch.within.get_or_insert_with(|| (new(), armed)).0),
-            };
-            watch.testers.extend(tests.then_some(event));
-            let taking = raised.map(|place| Transition::between([place], []));
-            self.failures.triggers.insert(event, Vec::from_iter(taking));
+            let mut triggers = Vec::new();
+            if !diagram.is_interrupting(event) || self.has_fellow_starts(event, catcher) {
+                watch.testers.push(event);
+            } else {
+                let new = || (self.encoder).tally(scope, diagram.levels[scope].owner, "stopped");
+                triggers.push(Transition::between(
+                    [*watch.stopped.get_or_insert_with(new)],
+                    [],
+                ));
+                match catcher {
+                    Catcher::Boundary { .. } => watch.has_boundary = true,
+                    Catcher::Start { .. } => watch.handlers.push(event),
+                }
+            }
+            self.failures.triggers.insert(event, triggers);
         }
         watches
     }
 
-    fn add_failures_in(
+    /// The nearest first.
+    fn watches_over<'w>(
+        &self,
+        scope: ScopeId,
+        watches: &'w HashMap<ScopeId, Watch>,
+    ) -> Vec<(ScopeId, &'w Watch, Armed)> {
+        let diagram = self.diagram;
+        let (mut over, mut armed) = (Vec::new(), Armed::Yes);
+        for around in diagram.outwards(scope) {
+            over.extend(watches.get(&around).map(|watch| (around, watch, armed)));
+            let starts = &diagram.wiring.scopes[around].starts;
+            let interrupts =
+                |&&it: &&NodeId| diagram.catcher(it).is_some() && diagram.is_interrupting(it);
+            armed = match starts.iter().filter(interrupts).count() {
+                0 => Armed::Yes,
+                count if count == starts.len() => Armed::No,
+                _ => Armed::Perhaps,
+            };
+        }
+        over
+    }
+
+    fn add_tasks(
         &mut self,
         scope: ScopeId,
-        watches: &HashMap<ScopeId, Watch>,
-    ) -> Result<(), Invalid> {
-        let diagram = self.diagram;
-        let members = diagram.levels[scope].members.iter();
-        let tasks: Vec<(NodeId, PlaceId)> = (members.filter(|&&node| diagram.is_task(node)))
-            .filter_map(|&task| Some((task, self.places[task].running?)))
-            .collect();
-        let mut destinations = Vec::new();
-        let mut handler = None;
-        for around in diagram.outwards(scope).filter(|_| !tasks.is_empty()) {
-            if let Some(watch) = watches.get(&around) {
-                self.encoder.check(diagram.levels[scope].owner)?;
-                destinations.extend(watch.at_border);
-                match (watch.within, handler) {
-                    (Some((raised, _)), None) => destinations.push(raised),
-                    (Some((raised, armed)), Some(handler)) if self.leaves_armed(handler) => {
-                        self.add_failing(&tasks, raised, armed);
-                    }
-                    _ => {}
-                }
-                for &tester in &watch.testers {
-                    let tests = tasks.iter().map(|it| Transition::default().reading([it.1]));
-                    self.failures
-                        .triggers
-                        .entry(tester)
-                        .or_default()
-                        .extend(tests);
-                }
+        over: &[(ScopeId, &Watch, Armed)],
+        stop: Option<(ScopeId, PlaceId)>,
+    ) {
+        let (diagram, level) = (self.diagram, &self.diagram.levels[scope]);
+        let tasks: Vec<(NodeId, PlaceId)> =
+            (level.members.iter().filter(|&&it| diagram.is_task(it)))
+                .filter_map(|&task| Some((task, self.places[task].running?)))
+                .collect();
+        for &(_, watch, armed) in over {
+            let unsure = watch.handlers.iter().filter(|_| armed == Armed::Perhaps);
+            for &tester in watch.testers.iter().chain(unsure) {
+                let tests = tasks.iter().map(|it| Transition::default().reading([it.1]));
+                self.failures
+                    .triggers
+                    .entry(tester)
+                    .or_default()
+                    .extend(tests);
             }
-            let host = diagram.levels[around].host;
-            handler = host
-                .is_some_and(|it| diagram.is_event_subprocess(it))
-                .then_some(around);
         }
-        if destinations.is_empty() {
-            return Ok(());
+        let Some(stop) = stop.filter(|_| !tasks.is_empty()) else {
+            return;
+        };
+        let failed = self.encoder.tally(scope, level.owner, "failed");
+        for (task, running) in tasks {
+            let arcs = Transition::between([running], [failed]);
+            let step = (self.encoder).step(diagram.element(task), "fail", StepRole::Silent, arcs);
+            self.failures.steps.push(step);
+            self.encoder.stand_in(failed, running);
         }
-        let owner = diagram.levels[scope].owner;
-        let failed = self.encoder.tally(scope, owner, "failed");
-        self.add_failing(&tasks, failed, None);
-        for raised in destinations {
-            let arcs = Transition::between([failed], [raised]);
-            self.encoder.step(owner, "raise", StepRole::Silent, arcs);
-            self.encoder.stand_in(raised, failed);
-        }
-        Ok(())
+        self.add_stop(failed, stop);
     }
 
-    /// Whether the other event subprocesses can still start while the one with this scope runs.
-    fn leaves_armed(&self, handler: ScopeId) -> bool {
-        let mut starts = self.diagram.wiring.scopes[handler].starts.iter();
-        starts.any(|&start| !self.diagram.is_interrupting(start))
-    }
-
-    fn add_failing(&mut self, tasks: &[(NodeId, PlaceId)], to: PlaceId, armed: Option<PlaceId>) {
-        for &(task, running) in tasks {
-            let arcs = Transition::between([running], [to]).reading(armed);
-            (self.encoder).step(self.diagram.element(task), "fail", StepRole::Silent, arcs);
-            self.encoder.stand_in(to, running);
-        }
+    /// Whether the scope's event subprocesses are armed is for their own steps to test.
+    fn add_stop(&mut self, from: PlaceId, (scope, stopped): (ScopeId, PlaceId)) {
+        let (owner, arcs) = (
+            self.diagram.levels[scope].owner,
+            Transition::between([from], [stopped]),
+        );
+        let step = self.encoder.step(owner, "stop", StepRole::Silent, arcs);
+        self.encoder
+            .empty_scope_but(step, scope, self.side_doors(scope));
     }
 }

@@ -9,7 +9,11 @@ use crate::control::{NodeId, Scope, Wiring};
 
 /// Whether in a sound model the inclusive join fires exactly when some branch has arrived, and no
 /// token is left in any. `upstream` lists the nodes with a path to it, and itself, in ascending order.
-pub(in crate::control) fn closes_leaky_block(wiring: &Wiring, join: NodeId, upstream: &[NodeId]) -> bool {
+pub(in crate::control) fn closes_leaky_block(
+    wiring: &Wiring,
+    join: NodeId,
+    upstream: &[NodeId],
+) -> bool {
     let index = |node: NodeId| upstream.binary_search(&node).ok();
     let scope = &wiring.scopes[wiring.nodes[join].scope];
     let mut part = Wiring::default();

@@ -16,7 +16,7 @@
 //! can complete if that can. If it covers a final marking, so does the one with the token unmoved.
 
 use joinwise_net::PlaceId;
-use joinwise_net::effort::ladder::DEFERRED_CHOICE_PRODUCERS;
+use joinwise_net::effort::ladder::{DEFERRED_CHOICE_ARCS, DEFERRED_CHOICE_PRODUCERS};
 
 use super::pre_agglomeration::{inputs, is_passage, is_sure_to_follow, looks_alike, only_collects};
 use crate::reduce::arcs::ArcKind::{Give, Reset, Take};
@@ -30,9 +30,11 @@ pub fn apply(draft: &mut Draft, place: PlaceId) -> bool {
     };
     let may_wait =
         |input: &Place| !input.may_rest && input.capacity.is_none() && looks_alike(node, input);
+    let most_producers =
+        DEFERRED_CHOICE_PRODUCERS.max(DEFERRED_CHOICE_ARCS / draft[taker].arcs.len());
     let applies = !node.is_marked
         && is_passage(node)
-        && (1..=DEFERRED_CHOICE_PRODUCERS).contains(&node.arcs[Give].len())
+        && (1..=most_producers).contains(&node.arcs[Give].len())
         && draft[taker].arcs[Reset].contains(place)
         && is_sure_to_follow(draft, taker)
         && node.arcs[Give].iter().all(|(giver, given)| {
