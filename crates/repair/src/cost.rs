@@ -79,7 +79,7 @@ fn in_chart(chart: &Chart<'_>, operation: &Operation) -> Option<Cost> {
         Operation::ChangeKind { node, side, kind } => {
             let is_gateway = matches!(model.elements[node].shape, Shape::Gateway(_));
             match side == Side::Split || (is_gateway && model.links(node, Side::Split).len() > 1) {
-                true => of_split(model, node, kind),
+                true => of_split(chart, node, kind),
                 false => of_join(kind, model.links(node, side), 2),
             }
         }
@@ -134,7 +134,8 @@ pub(super) fn is_merge(model: &Model, node: ElementId) -> bool {
         && model.links(node, Side::Split).len() == 1
 }
 
-fn of_split(model: &Model, split: ElementId, kind: Connector) -> Cost {
+fn of_split(chart: &Chart<'_>, split: ElementId, kind: Connector) -> Cost {
+    let model = chart.model;
     let is_parallel = model.connector(split, Side::Split) == Some(Connector::And);
     let inclusive = u32::from(kind == Connector::Or);
     match kind {
@@ -144,10 +145,18 @@ fn of_split(model: &Model, split: ElementId, kind: Connector) -> Cost {
         Connector::Xor | Connector::Or if is_parallel && has_answers(model, split) => {
             (Grade::Slip, inclusive)
         }
+        Connector::Xor if is_parallel && meets_at_an_end(chart, split) => (Grade::Slip, 1),
         Connector::And if is_the_only_silent_choice(model, split) => (Grade::Slip, 1),
         Connector::Or => (Grade::Rewiring, 2),
         _ => ANOTHER_SPLIT,
     }
+}
+
+/// Parallel branches would reach that end twice, which alternatives do not.
+fn meets_at_an_end(chart: &Chart<'_>, split: ElementId) -> bool {
+    let ends = (chart.model.elements.iter()).filter(|(_, it)| matches!(it.shape, Shape::End(_)));
+    let mut arrivals = ends.map(|(end, _)| chart.model.links(end, Side::Join));
+    arrivals.any(|links| links.len() > 1 && chart.partner(links) == Some(split))
 }
 
 /// The author says at every other choice what is decided, so this one was not meant as a choice.

@@ -127,7 +127,11 @@ impl<'a> Round<'a> {
                 match candidate.score {
                     Score { faults: 1.., .. } => self.found.leads.push(candidate),
                     // It has probably cut off a task.
-                    Score { unfired, .. } if unfired > before.unfired => doubtful.push(candidate),
+                    Score { unfired, .. }
+                        if unfired > before.unfired && candidate.cost.0 > Grade::Slip =>
+                    {
+                        doubtful.push(candidate)
+                    }
                     _ => self.prove(candidate)?,
                 }
             }
@@ -191,7 +195,12 @@ impl<'a> Round<'a> {
     /// Those that lower the score, the likeliest first.
     fn screen(&mut self, batch: Vec<Operation>, most_faults: u32) -> Result<Vec<Candidate>, Limit> {
         let subject = self.subject;
-        let before = subject.baseline.score.total().max(1);
+        let before = subject.baseline.score;
+        // A new choice leaves tasks unfired merely because the runs are few.
+        let is_progress = |it: &Candidate| {
+            it.score.total() < before.total().max(1)
+                || (it.score.faults == 0 && before.faults > 0 && it.cost.0 <= Grade::Slip)
+        };
         let judge = |operation: Operation| {
             subject.context.options.budget.check()?;
             let mut spent = 0;
@@ -201,15 +210,14 @@ impl<'a> Round<'a> {
                 most_faults,
                 &mut spent,
             );
-            let lower = scored.filter(|(score, _)| score.total() < before);
-            let candidate = lower.map(|(score, edited)| Candidate {
+            let candidate = scored.map(|(score, edited)| Candidate {
                 cost: cost::of(subject, &operation),
                 distance: subject.distance_of(&operation),
                 edited: edited.filter(|_| score.faults == 0),
                 operation,
                 score,
             });
-            Ok((candidate, spent))
+            Ok((candidate.filter(is_progress), spent))
         };
         let judged: Result<Vec<_>, Limit> = match batch.len() {
             1 => batch.into_iter().map(judge).collect(),

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use joinwise_model::{Connector, ElementId, Model, Shape, Side, Trigger};
+use joinwise_model::{Connector, ElementId, Model, Shape, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slip {
@@ -54,6 +54,12 @@ impl Slip {
     /// The way back of a loop may end at any merge. All else must be as it was meant.
     pub fn is_undone(self, meant: &Model, repaired: &Model) -> bool {
         let (wanted, found) = (flows(meant, repaired), flows(repaired, meant));
+        if self == Self::LinkMistyped {
+            // One flow has become two, and a jump between the only new nodes.
+            let kept = wanted.iter().filter(|flow| found.contains(flow)).count();
+            let jump = ["new", "new"].map(str::to_owned);
+            return found.contains(&jump) && (kept + 1, kept + 3) == (wanted.len(), found.len());
+        }
         let is_kept = |flow: &&[String; 2]| {
             let via_merge = [
                 [flow[0].clone(), NEW_MERGE.into()],
@@ -90,7 +96,7 @@ impl Slip {
                 left_out(model, site, next?)
             }
             (Self::FlowDrawnTwice, ..) => drawn_twice(model, site),
-            (Self::LinkMistyped, ..) => mistyped(model, site),
+            (Self::LinkMistyped, ..) => by_mistyped_link(model, site),
             (Self::LoopIntoJoin, Some(Connector::And), [true, _]) => {
                 let (way_back, _) = model.elements.links().find(|(_, link)| {
                     let is_entry = |other| !model.leads(link.to, other);
@@ -261,23 +267,31 @@ fn drawn_twice(model: &Model, flow: ElementId) -> Option<Splices> {
     Some(splices)
 }
 
-fn mistyped(model: &Model, event: ElementId) -> Option<Splices> {
-    let element = &model.elements[event];
-    let Shape::Intermediate {
-        trigger: Trigger::Link,
-        ..
-    } = element.shape
-    else {
-        return None;
+/// Few models have links, so a flow is drawn as one.
+fn by_mistyped_link(model: &Model, flow: ElementId) -> Option<Splices> {
+    let element = &model.elements[flow];
+    let link = element.link().filter(|link| link.carries_control())?;
+    let tag = model.source.text[element.head.start + 1..]
+        .split_whitespace()
+        .next()?;
+    let (prefix, to) = (
+        tag.strip_suffix("sequenceFlow")?,
+        &model.elements[link.to].id,
+    );
+    let event = |kind: &str, name: &str| {
+        let tag = format!("{prefix}intermediate{kind}Event");
+        format!(
+            "<{tag} id=\"link{kind}\" name=\"{name}\"><{prefix}linkEventDefinition name=\"{name}\"/></{tag}>"
+        )
     };
-    let definition = find(model, element.span.range(), "linkEventDefinition")?;
-    let names = [element.span.start, definition.start]
-        .map(|tag| value(model, tag..element.span.end, "name"));
-    Some(
-        names
-            .into_iter()
-            .flatten()
-            .map(|name| (name.end..name.end, "s".to_owned()))
-            .collect(),
-    )
+    let onward = format!("<{tag} id=\"linkOnward\" sourceRef=\"linkCatch\" targetRef=\"{to}\"/>");
+    let added = event("Throw", "Onwrad") + &event("Catch", "Onward") + &onward;
+    let mut splices = list(model, link.to, flow, "linkOnward");
+    splices.extend(listed(model, link.to, flow).map(|entry| (entry, String::new())));
+    splices.push((
+        value(model, element.span.range(), "targetRef")?,
+        "linkThrow".to_owned(),
+    ));
+    splices.push((element.span.end..element.span.end, added));
+    Some(splices)
 }

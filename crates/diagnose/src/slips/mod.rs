@@ -61,7 +61,11 @@ pub fn is_copy(model: &Model, link: ElementId) -> bool {
     };
     let twins = model.links(ends.from, Side::Split).iter();
     let mut twins = twins.filter(|&&twin| twin != link && model.end(twin, Side::Join) == ends.to);
+    // A gateway that splits into these two alone, and joins nothing, was drawn for them.
+    let counts = Side::BOTH.map(|side| model.links(ends.from, side).len());
+    let is_meant = matches!(elements[ends.from].shape, Shape::Gateway(_)) && counts == [1, 2];
     !model.notation.is_net()
+        && !is_meant
         && twins.any(|&twin| {
             says_no_more(&elements[link], &elements[twin])
                 && (twin < link || !says_no_more(&elements[twin], &elements[link]))

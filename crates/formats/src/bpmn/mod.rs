@@ -87,11 +87,13 @@ fn read(source: &Arc<Source>, root: Node<'_>, options: &ReadOptions) -> Result<M
     let assumptions = assumptions::of(&diagram, root, assumed);
     let probes = remarks::probes(&diagram, &translated);
     let name = name(root).map_or_else(|| file_stem(source), str::to_owned);
+    let jumps = diagram.jumps();
     let (kind, goal) = ((&NOTATION, Notion::Bpmn), Ok(translated.goal));
     Ok(Model {
         remarks: [table.warnings, warnings].concat(),
         assumptions,
         probes,
+        jumps,
         ..Model::new(name, kind, source, table.elements, translated.net, goal)
     })
 }
