@@ -21,7 +21,7 @@ mod walk;
 use joinwise_ladder::solver;
 
 pub use check::check;
-pub use decide::{Decided, Outcome, Strategy, decide};
+pub use decide::{Accepts, Decided, Outcome, Strategy, check_accepting, decide};
 pub use explain::explain;
 pub use explore::explore;
 pub use walk::Walk;

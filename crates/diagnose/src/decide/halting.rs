@@ -11,7 +11,7 @@ use super::{Decided, Question};
 
 pub(super) fn decide(question: Question) -> Option<Decided> {
     let net = at_once(question, &question.model.net)?;
-    Some(joinwise_ladder::decide(&net, question.goal, question.budget).into())
+    Some(question.on(&net))
 }
 
 /// `net` is the model's, or one that was unrolled from it. The transitions keep their ids.

@@ -12,7 +12,7 @@ use crate::joins;
 
 pub(super) fn decide(question: Question) -> Option<Decided> {
     let (model, budget) = (question.shortcut(Some(question.model))?, question.budget);
-    if model.net.is_plain() || !joins::has_instances(model) {
+    if question.ledger.is_some() || model.net.is_plain() || !joins::has_instances(model) {
         return None;
     }
     let brief = budget.capped(STATES_BEFORE_INSTANCES);
@@ -50,12 +50,8 @@ mod tests {
     fn instances_give_a_graph_either_verdict_and_prove_no_process_sound() {
         let verdict = |name, text: &str| {
             let model = model(name, text);
-            let question = Question {
-                model: &model,
-                goal: model.goal.as_ref().unwrap(),
-                strategy: Strategy::Ladder,
-                budget: &Budget::unlimited(),
-            };
+            let (goal, budget) = (model.goal.as_ref().unwrap(), Budget::unlimited());
+            let question = Question::new(&model, goal, Strategy::Ladder, &budget);
             by_joins(question).map(|decided| decided.verdict())
         };
         let patterns = [Pattern::Parallel, Pattern::Overlap, Pattern::Gather];

@@ -3,6 +3,7 @@
 //! The rungs are asked in turn. Each is exact where it answers, or passes, and what is left goes to
 //! the model's net as it stands. Whichever rung finds a fault, its run is replayed here on that net.
 
+mod accepted;
 mod halting;
 mod instances;
 mod rounds;
@@ -10,6 +11,9 @@ mod rounds;
 use joinwise_model::{Finding, Model, Verdict};
 use joinwise_net::replay::{self, ReplayError};
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
+
+pub use self::accepted::{Accepts, check_accepting};
+use self::accepted::{Ledger, Subject};
 
 /// How the verdict is reached.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +53,8 @@ pub(crate) struct Question<'a> {
     pub goal: &'a Goal,
     pub strategy: Strategy,
     pub budget: &'a Budget,
+    /// There if the decision is to go on past accepted faults.
+    ledger: Option<&'a Ledger<'a>>,
 }
 
 type Rung = fn(Question) -> Option<Decided>;
@@ -57,29 +63,49 @@ const RUNGS: &[Rung] = &[by_text, rounds::decide, halting::decide, instances::de
 
 /// `goal` is that of `model`.
 pub fn decide(model: &Model, goal: &Goal, strategy: Strategy, budget: &Budget) -> Decided {
-    let question = Question {
-        model,
-        goal,
-        strategy,
-        budget,
-    };
-    let mut decided = (RUNGS.iter().find_map(|rung| rung(question)))
-        .unwrap_or_else(|| strategy.decide(&model.net, goal, budget).into());
-    if let Outcome::Fault(fault) = &decided.outcome
-        && let Err(error) = replay::fault(&model.net, goal, fault)
-    {
-        decided.outcome = Outcome::Unconfirmed(error);
-    }
-    decided
+    Question::new(model, goal, strategy, budget).decide()
 }
 
 /// What the reader has proved without a net: the first two tiers of XRL.
 fn by_text(question: Question) -> Option<Decided> {
-    let settled = question.shortcut(question.model.settled.as_ref())?;
+    let settled = question.shortcut(question.model.settled.as_ref());
+    let settled = settled.filter(|_| question.ledger.is_none())?;
     Some(Decided::by(settled.method, settled.faults.clone()))
 }
 
-impl Question<'_> {
+impl<'a> Question<'a> {
+    pub fn new(model: &'a Model, goal: &'a Goal, strategy: Strategy, budget: &'a Budget) -> Self {
+        Self {
+            model,
+            goal,
+            strategy,
+            budget,
+            ledger: None,
+        }
+    }
+
+    fn decide(self) -> Decided {
+        let net = &self.model.net;
+        let by_rung = RUNGS.iter().find_map(|rung| rung(self));
+        let mut decided = by_rung.unwrap_or_else(|| self.on(net));
+        if let Outcome::Fault(fault) = &decided.outcome
+            && let Err(error) = replay::fault(net, self.goal, fault)
+        {
+            decided.outcome = Outcome::Unconfirmed(error);
+        }
+        decided
+    }
+
+    /// Decides the goal on a net whose transitions have the ids of the model's.
+    fn on(self, net: &Net) -> Decided {
+        Subject {
+            net,
+            goal: self.goal,
+            originals: None,
+        }
+        .decide(self)
+    }
+
     /// Only the ladder takes shortcuts, so that the other strategies can be held against it.
     fn shortcut<T>(&self, shortcut: Option<T>) -> Option<T> {
         shortcut.filter(|_| self.strategy == Strategy::Ladder)

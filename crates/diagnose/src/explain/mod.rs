@@ -15,9 +15,10 @@ use joinwise_engine::Survey;
 use joinwise_formats::ReadOptions;
 use joinwise_model::{Explanation, Finding, Kind, Model, Notion, Report, Severity, Verdict};
 use joinwise_net::effort::diagnose::SURVEY;
-use joinwise_net::{Budget, Goal, Limit};
+use joinwise_net::{Budget, Goal, Limit, Marking, Net, PlaceId};
 
 use crate::check::{blame_collaboration, check};
+use crate::decide::Question;
 use crate::joins::{self, Declined};
 use crate::{Strategy, findings, structure};
 
@@ -56,6 +57,16 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
     report.findings.sort_by_key(|finding| finding.severity);
     report.explanation = Some(explainer.explanation);
     report
+}
+
+/// The places of a plain net that are seen to grow without bound, and which transitions ever fire.
+pub(crate) fn growth(
+    net: &Net,
+    starts: &[Marking],
+    budget: &Budget,
+) -> (Vec<PlaceId>, Result<Vec<bool>, Limit>) {
+    let found = coverability::of(net, starts, budget);
+    (found.unbounded, found.limit.map_or(Ok(found.fired), Err))
 }
 
 fn is_error(finding: &Finding) -> bool {
@@ -98,6 +109,14 @@ impl Explainer<'_> {
         let budget = self
             .budget
             .capped(SURVEY / (model.net.transition_count() as u64).max(1));
+        // A survey of the net would never end, or show runs that the route has not.
+        if model.rounds.is_some() {
+            let question = Question::new(model, goal, Strategy::Ladder, &budget);
+            let (faults, limit) = question.faults(&|_, _| true);
+            self.leave_open("further faults", limit);
+            let is_whole = limit.is_none() && faults.len() > first_found.len();
+            return if is_whole { faults } else { first_found };
+        }
         let survey = joinwise_engine::survey(&model.net, goal, &budget);
         let mut faults = root_causes;
         if faults.is_empty() {

@@ -1,10 +1,10 @@
 //! Tasks that can never run, and the fault that is to blame for them, if there is one.
 
-use fixedbitset::FixedBitSet;
 use hashbrown::HashSet;
 use joinwise_model::{ElementId, Finding, Kind, LinkStyle, Model, PlaceRole, Shape, wording};
-use joinwise_net::{Goal, Net, TransitionId, WeightedPlace};
+use joinwise_net::{Goal, Marking, TransitionId, WeightedPlace};
 
+use super::flow::{downstream, supplied};
 use super::phrases::{awaited, distinct, quoted_list};
 
 /// Puts each dead group under the deadlock that it lies behind, and the rest in a finding of their
@@ -64,6 +64,94 @@ pub(crate) fn add_dead(
     has_dead
 }
 
+/// One finding for each dead group that no other explains, with those that lie behind it. What lies
+/// behind one of the `waiters`, which are stuck, is left out.
+pub(crate) fn dead_regions(
+    model: &Model,
+    goal: &Goal,
+    groups: &[usize],
+    waiters: &[ElementId],
+) -> Vec<Finding> {
+    let mut regions = Regions::of(model, goal, groups, waiters);
+    let steps = model.net.transitions();
+    regions.take_from(steps.filter(|&step| waiters.contains(&model.origins[step].element)));
+    let mut findings = Vec::new();
+    while let Some(&head) = regions.groups.first() {
+        let region = regions.take_from(goal.must_fire[head].iter().copied());
+        findings.push(Finding {
+            anchor: elements_of(model, goal, &[head]).pop(),
+            ..dead(model, goal, &region, None)
+        });
+    }
+    findings
+}
+
+struct Regions<'a> {
+    model: &'a Model,
+    goal: &'a Goal,
+    /// Those that follow no other come first, by id.
+    groups: Vec<usize>,
+    /// The transitions that live ones supply. If one is dead, it is for a reason of its own.
+    supplied: fixedbitset::FixedBitSet,
+}
+
+impl<'a> Regions<'a> {
+    fn of(model: &'a Model, goal: &'a Goal, groups: &[usize], waiters: &[ElementId]) -> Self {
+        let net = &model.net;
+        let dead: HashSet<TransitionId> = groups
+            .iter()
+            .flat_map(|&group| &goal.must_fire[group])
+            .copied()
+            .collect();
+        let live = goal
+            .must_fire
+            .iter()
+            .flatten()
+            .copied()
+            .filter(|step| !dead.contains(step));
+        let passes = |step: TransitionId| {
+            !dead.contains(&step) && !waiters.contains(&model.origins[step].element)
+        };
+        let marked = goal.starts.iter().flat_map(Marking::marked);
+        let supplied = supplied(net, &Marking::with(net.place_count(), marked), live, passes);
+        let is_starved = |step: TransitionId| !supplied.contains(step.index());
+        let next = dead
+            .iter()
+            .flat_map(|&step| &net[step].outputs)
+            .flat_map(|arc| net.consumers(arc.0));
+        let following = downstream(
+            net,
+            next.copied().filter(|&step| is_starved(step)),
+            is_starved,
+        );
+        let mut groups = groups.to_vec();
+        groups.sort_by_key(|&group| {
+            let steps = &goal.must_fire[group];
+            let follows = steps.iter().all(|step| following.contains(step.index()));
+            (follows, &model.elements[model.origins[steps[0]].element].id)
+        });
+        Self {
+            model,
+            goal,
+            groups,
+            supplied,
+        }
+    }
+
+    /// Takes out the groups of `steps`, and those that are starved behind them.
+    fn take_from(&mut self, steps: impl Iterator<Item = TransitionId>) -> Vec<usize> {
+        let behind = downstream(&self.model.net, steps, |step| {
+            !self.supplied.contains(step.index())
+        });
+        let is_behind = |group: &mut usize| {
+            self.goal.must_fire[*group]
+                .iter()
+                .any(|step| behind.contains(step.index()))
+        };
+        self.groups.extract_if(.., is_behind).collect()
+    }
+}
+
 /// `fired` tells for every transition whether it ever fires, where that is known.
 pub(super) fn dead(
     model: &Model,
@@ -85,6 +173,8 @@ pub(super) fn dead(
     for &element in &elements {
         finding = finding.on(element, format!("never {verb}s"));
     }
+    let ordered = Regions::of(model, goal, groups, &[]).groups;
+    finding.anchor = elements_of(model, goal, &ordered[..1]).pop();
     let first = elements[0];
     let has_flow = |element| {
         model.elements.links().any(|(_, link)| {
@@ -199,26 +289,4 @@ fn first_obstacle(model: &Model, goal: &Goal, groups: &[usize], fired: &[bool]) 
         );
     }
     None
-}
-
-/// `seeds`, and the transitions that arcs lead to from them through those that `passes` accepts.
-fn downstream(
-    net: &Net,
-    seeds: impl Iterator<Item = TransitionId>,
-    passes: impl Fn(TransitionId) -> bool,
-) -> FixedBitSet {
-    let mut reached = FixedBitSet::with_capacity(net.transition_count());
-    let mut visited_places = FixedBitSet::with_capacity(net.place_count());
-    let mut pending: Vec<TransitionId> = seeds.filter(|step| !reached.put(step.index())).collect();
-    while let Some(step) = pending.pop() {
-        for &(place, _) in net[step]
-            .outputs
-            .iter()
-            .filter(|arc| !visited_places.put(arc.0.index()))
-        {
-            let next = net.consumers(place).iter().chain(net.readers(place));
-            pending.extend(next.filter(|&&next| passes(next) && !reached.put(next.index())));
-        }
-    }
-    reached
 }

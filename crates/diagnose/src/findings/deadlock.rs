@@ -5,7 +5,10 @@ use joinwise_model::{
     Block, Connector, ElementId, Finding, Form, Kind, Model, PlaceRole, Shape, Side, StepRole,
     wording,
 };
+use joinwise_net::TransitionId;
 
+use super::causes::anchored_among_peers;
+use super::flow::supplied;
 use super::history::History;
 use super::phrases::{awaited, distinct, joins_with, quoted_list, whereabouts};
 use super::waits::{Cause, Wait, waits};
@@ -13,13 +16,54 @@ use super::waits::{Cause, Wait, waits};
 const OTHER_WAITS_SHOWN: usize = 3;
 
 pub(super) fn deadlock(history: &History) -> Finding {
-    let model = history.model;
     let waits = waits(history);
-    let Some(root) = root_of(&waits) else {
-        return stranded(history);
-    };
+    match root_of(history.model, &waits, |_| true) {
+        Some(root) => blaming(history, &waits, root),
+        None => anchored_among_peers(history.model, stranded(history)),
+    }
+}
+
+/// One finding for each wait that would remain if the `splits` and the waits before it let their
+/// tokens pass.
+pub(super) fn independent(history: &History, splits: &[ElementId]) -> Vec<Finding> {
+    let (model, waits) = (history.model, waits(history));
+    let around = enclosing(model, &waits);
+    let is_split = |&step: &TransitionId| splits.contains(&model.origins[step].element);
+    let mut released: Vec<_> = model.net.transitions().filter(is_split).collect();
+    let mut findings = Vec::new();
+    loop {
+        let supplied = supplied(&model.net, &history.end, released.iter().copied(), |_| true);
+        let is_over =
+            |step: &TransitionId| supplied.contains(step.index()) || released.contains(step);
+        let is_open = |index: usize| {
+            let Wait { waiter, steps, .. } = &waits[index];
+            released.is_empty() || !around.contains(waiter) && !steps.iter().any(is_over)
+        };
+        let Some(root) = root_of(model, &waits, is_open) else {
+            return findings;
+        };
+        findings.push(blaming(history, &waits, root));
+        released.extend(&waits[root].steps);
+    }
+}
+
+/// That a block or subprocess waits for what is stuck inside it goes without saying.
+fn enclosing(model: &Model, waits: &[Wait]) -> HashSet<ElementId> {
+    let parent = |&inner: &ElementId| model.elements[inner].parent;
+    let nearest: HashSet<_> = waits
+        .iter()
+        .filter_map(|wait| parent(&wait.waiter))
+        .collect();
+    nearest
+        .into_iter()
+        .flat_map(|nearest| std::iter::successors(Some(nearest), parent))
+        .collect()
+}
+
+fn blaming(history: &History, waits: &[Wait], root: usize) -> Finding {
+    let model = history.model;
     let wait = &waits[root];
-    let mut finding = Finding::error(Kind::Deadlock, sentence(history, &waits, root))
+    let mut finding = Finding::error(Kind::Deadlock, sentence(history, waits, root))
         .on(wait.waiter, "waits here for ever");
     finding = match wait.cause {
         Cause::Diverted(position) => finding.on(
@@ -38,15 +82,7 @@ pub(super) fn deadlock(history: &History) -> Finding {
     if let Some(&(place, _)) = wait.missing.first() {
         finding = finding.on(model.origins[place].element, "never comes");
     }
-    // That a block or subprocess waits for what is stuck inside it goes without saying.
-    let parent = |&inner: &ElementId| model.elements[inner].parent;
-    let around: HashSet<ElementId> = waits
-        .iter()
-        .filter_map(|wait| parent(&wait.waiter))
-        .collect::<HashSet<_>>()
-        .into_iter()
-        .flat_map(|nearest| std::iter::successors(Some(nearest), parent))
-        .collect();
+    let around = enclosing(model, waits);
     let is_news = |other: &&Wait| other.waiter != wait.waiter && !around.contains(&other.waiter);
     let others: Vec<&Wait> = waits.iter().filter(is_news).collect();
     for other in others.iter().take(OTHER_WAITS_SHOWN) {
@@ -66,22 +102,28 @@ pub(super) fn deadlock(history: &History) -> Finding {
     finding
 }
 
-/// A wait that no other explains, or else one on a circle of waits.
-fn root_of(waits: &[Wait]) -> Option<usize> {
+/// Of the open waits, one that no other explains, or else the least id on a circle of waits.
+fn root_of(model: &Model, waits: &[Wait], is_open: impl Fn(usize) -> bool) -> Option<usize> {
     // The wait whose token went astray last is the one that the end of the run explains.
     let rank = |&index: &usize| match waits[index].cause {
         Cause::Stopped(position) | Cause::Diverted(position) => (0, usize::MAX - position),
         Cause::Unknown => (1, 0),
         Cause::HeldUp(_) => (2, 0),
     };
-    let mut root = (0..waits.len()).min_by_key(rank)?;
-    let mut is_passed = vec![false; waits.len()];
-    while let Cause::HeldUp(next) = waits[root].cause
-        && !std::mem::replace(&mut is_passed[root], true)
-    {
-        root = next;
-    }
-    Some(root)
+    let id = |&index: &usize| &model.elements[waits[index].waiter].id;
+    let holder = |&index: &usize| match waits[index].cause {
+        Cause::HeldUp(next) if is_open(next) => Some(next),
+        _ => None,
+    };
+    let open = (0..waits.len()).filter(|&index| is_open(index));
+    let first = open.min_by_key(|index| (rank(index), id(index)))?;
+    // After as many steps as there are waits, the chain has ended or is going round its circle.
+    let last = std::iter::successors(Some(first), holder)
+        .take(waits.len() + 1)
+        .last()?;
+    std::iter::successors(Some(last), holder)
+        .take(waits.len())
+        .min_by_key(id)
 }
 
 /// "the parallel gateway 'Ship' waits for a token from 'Pack'".

@@ -5,18 +5,18 @@ use joinwise_model::{Finding, Kind, Severity};
 use super::history::History;
 
 /// The reader's warning about that split has the values, so the error is made from it.
-pub(super) fn stuck_at_split(history: &History) -> Option<Finding> {
+pub(super) fn stuck_at_splits<'a>(history: &'a History) -> impl Iterator<Item = Finding> + 'a {
     let model = history.model;
-    let mut dead_ends = (history.stuck_places()).filter(|&it| model.net.consumers(it).is_empty());
-    let gap = dead_ends.find_map(|place| {
+    let dead_ends = (history.stuck_places()).filter(|&it| model.net.consumers(it).is_empty());
+    let gaps = dead_ends.filter_map(|place| {
         let split = Some(model.origins[place].element);
         let mut gaps = model
             .remarks
             .iter()
             .filter(|it| it.kind == Kind::ConditionGap);
         gaps.find(|gap| gap.elements().next() == split)
-    })?;
-    Some(Finding {
+    });
+    gaps.map(|gap| Finding {
         kind: Kind::Deadlock,
         severity: Severity::Error,
         message: format!("the case is stuck, since {}", gap.message),

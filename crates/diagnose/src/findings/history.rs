@@ -1,5 +1,6 @@
 //! What a run did, token by token: who made each one, and who took it.
 
+use hashbrown::HashMap;
 use joinwise_model::{ElementId, Model, PlaceRole};
 use joinwise_net::{Goal, Marking, PlaceId, Run, Tokens, TransitionId};
 
@@ -9,6 +10,7 @@ pub(super) type Maker = Option<usize>;
 pub(super) struct History<'a> {
     pub model: &'a Model,
     pub goal: &'a Goal,
+    pub start: usize,
     pub steps: &'a [TransitionId],
     pub end: Marking,
     /// For each place, who made the tokens that it holds at the end, oldest first.
@@ -24,6 +26,7 @@ impl<'a> History<'a> {
         let mut history = Self {
             model,
             goal,
+            start: run.start,
             steps: &run.steps,
             end: start.clone(),
             holdings: vec![Vec::new(); model.net.place_count()],
@@ -68,22 +71,54 @@ impl<'a> History<'a> {
 
     /// The latest step that both tokens descend from: where their branches parted.
     pub fn fork_of(&self, first: Maker, second: Maker) -> Option<usize> {
-        const BOTH: u8 = 0b11;
-        let mut descends = vec![0u8; self.steps.len()];
-        descends[first?] |= 0b01;
-        descends[second?] |= 0b10;
-        for position in (0..self.steps.len()).rev() {
-            if descends[position] == BOTH {
-                return Some(position);
+        let heirs = self.heirs(Some(first?), Some(second?));
+        heirs.iter().rposition(|&heirs| heirs == [true; 2])
+    }
+
+    /// The first safe place that the two tokens in `place` both passed since their branches parted,
+    /// and who put each of them there.
+    pub fn first_meeting(&self, place: PlaceId) -> (PlaceId, Maker, Maker) {
+        let mut makers = self.makers(place);
+        let (first, second) = (makers.next().flatten(), makers.next().flatten());
+        let mut passed = [HashMap::new(), HashMap::new()];
+        for (position, heirs) in self.heirs(first, second).into_iter().enumerate() {
+            let own = usize::from(heirs[1]);
+            for &(maker, from) in self.causes[position]
+                .iter()
+                .filter(|_| heirs[0] != heirs[1])
+            {
+                if !self.carries_control(from) || !self.goal.safe.contains(from.index()) {
+                    continue;
+                } else if let Some(&earlier) = passed[1 - own].get(&from) {
+                    return (from, earlier, maker);
+                }
+                passed[own].insert(from, maker);
             }
-            for &(cause, place) in &self.causes[position] {
-                let carries_control = self.model.origins[place].role != PlaceRole::Bookkeeping;
-                if let Some(cause) = cause.filter(|_| carries_control) {
-                    descends[cause] |= descends[position];
+        }
+        (place, first, second)
+    }
+
+    /// For each step, which of two tokens descend from it.
+    fn heirs(&self, first: Maker, second: Maker) -> Vec<[bool; 2]> {
+        let mut heirs = vec![[false; 2]; self.steps.len()];
+        for (token, maker) in [first, second].into_iter().enumerate() {
+            maker
+                .into_iter()
+                .for_each(|maker| heirs[maker][token] = true);
+            for position in (0..self.steps.len()).rev() {
+                let causes = self.causes[position]
+                    .iter()
+                    .filter(|it| self.carries_control(it.1));
+                for cause in causes.filter_map(|it| it.0) {
+                    heirs[cause][token] |= heirs[position][token];
                 }
             }
         }
-        None
+        heirs
+    }
+
+    fn carries_control(&self, place: PlaceId) -> bool {
+        self.model.origins[place].role != PlaceRole::Bookkeeping
     }
 
     fn record(&mut self, position: usize, step: TransitionId) {

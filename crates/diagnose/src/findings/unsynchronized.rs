@@ -8,9 +8,8 @@ use super::history::{History, Maker};
 pub(super) fn unsynchronized(history: &History, place: PlaceId) -> Finding {
     let model = history.model;
     let site = model.origins[place].element;
-    let mut makers = history.makers(place);
-    let (first, second) = (makers.next().flatten(), makers.next().flatten());
-    let merge = merge_of(history, place, first, second);
+    let (meeting, first, second) = history.first_meeting(place);
+    let merge = merge_of(history, meeting, first, second);
     let fork = history
         .fork_of(first, second)
         .map(|position| history.element_at(position));

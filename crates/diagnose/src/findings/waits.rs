@@ -18,7 +18,7 @@ pub(super) struct Wait {
     /// Several steps could end the wait, so any one of `missing` may do.
     pub has_alternatives: bool,
     pub cause: Cause,
-    steps: Vec<TransitionId>,
+    pub steps: Vec<TransitionId>,
 }
 
 /// In order of how much they tell.

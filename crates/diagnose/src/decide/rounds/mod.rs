@@ -15,7 +15,7 @@ use joinwise_model::Rounds;
 use joinwise_net::{Fault, Goal, Limit, Method, Net, Run, replay};
 
 use self::unroll::Unrolled;
-use super::{Decided, Outcome, Question, Strategy, halting};
+use super::{Decided, Outcome, Question, Strategy, Subject, halting};
 use crate::findings;
 use crate::walk::Walk;
 
@@ -45,9 +45,12 @@ fn deepen(question: Question, rounds: &Rounds) -> Result<Decided, Limit> {
         if let Some(net) = halting::at_once(question, &unrolled.net) {
             unrolled.net = net;
         }
-        let mut decided: Decided = (question.strategy)
-            .decide(&unrolled.net, &unrolled.goal, question.budget)
-            .into();
+        let subject = Subject {
+            net: &unrolled.net,
+            goal: &unrolled.goal,
+            originals: Some(&unrolled.originals),
+        };
+        let mut decided = subject.decide(question);
         match &decided.outcome {
             Outcome::Sound => goal.must_fire.clear(),
             // What no path of arcs leads to does not run in a later round either.
@@ -56,7 +59,7 @@ fn deepen(question: Question, rounds: &Rounds) -> Result<Decided, Limit> {
             }
             Outcome::Fault(fault) => {
                 if let Some(run) = fault.run() {
-                    decided.outcome = deadlock_after(run, &unrolled, question)?;
+                    decided.outcome = deadlock_after(run, subject, question)?;
                     return Ok(decided);
                 }
             }
@@ -78,13 +81,15 @@ fn deepen(question: Question, rounds: &Rounds) -> Result<Decided, Limit> {
 /// fail to complete, and a deadlock must keep it.
 ///
 /// A deadlock needs no round for an event, unless a timeout is decisive. Without the event, a path
-/// either waits for ever, which is a deadlock too, or times out and goes on as before.
+/// either waits for ever, which is a deadlock too, or times out and goes on as before. That other
+/// deadlock might be an accepted one, though.
 fn needed(question: Question, rounds: &Rounds, goal: &Goal) -> Vec<u32> {
     let mut for_deadlock: Vec<u32> = Vec::new();
     for (index, facts) in rounds.loops.iter().enumerate() {
         let entries =
             outer_loop(&question.model.net, rounds, index).map_or(1, |outer| for_deadlock[outer]);
-        let needed = facts.events * u32::from(rounds.has_decisive_timeout)
+        let needed = facts.events
+            * u32::from(rounds.has_decisive_timeout || question.ledger.is_some())
             + u32::from(facts.may_deadlock)
             + entries * u32::from(facts.may_not_complete);
         for_deadlock.push(needed * u32::from(rounds.may_deadlock));
@@ -106,22 +111,19 @@ fn outer_loop(net: &Net, rounds: &Rounds, index: usize) -> Option<usize> {
 }
 
 /// A further round might lead out of a livelock, but not out of the deadlock in which it ends.
-fn deadlock_after(run: &Run, unrolled: &Unrolled, question: Question) -> Result<Outcome, Limit> {
+fn deadlock_after(run: &Run, subject: Subject, question: Question) -> Result<Outcome, Limit> {
     let Question { model, goal, .. } = question;
     let mut run = run.clone();
-    if let Ok(hopeless) = replay::run(&unrolled.net, &unrolled.goal, &run) {
-        for step in Walk::new(&unrolled.net, hopeless, 0) {
+    if let Ok(hopeless) = replay::run(subject.net, subject.goal, &run) {
+        for step in Walk::new(subject.net, hopeless, 0) {
             question.budget.check()?;
             run.steps.push(step);
         }
     }
-    if let Err(error) = replay::fault(&unrolled.net, &unrolled.goal, &Fault::Deadlock(run.clone()))
-    {
+    if let Err(error) = replay::fault(subject.net, subject.goal, &Fault::Deadlock(run.clone())) {
         return Ok(Outcome::Unconfirmed(error));
     }
-    for step in &mut run.steps {
-        *step = unrolled.originals[step.index()];
-    }
+    subject.in_model(&mut run);
     let fault = Fault::Deadlock(run);
     Ok(match replay::fault(&model.net, goal, &fault) {
         // The model's own net goes on from there, by joining the tokens of different rounds.
