@@ -83,7 +83,7 @@ fn most_tokens(space: &StateSpace, budget: &Budget) -> Result<Tokens, Limit> {
 fn weigh_liveness(search: &Search, budget: &Budget) -> Result<Liveness, Limit> {
     let (space, fired) = (&search.space, search.fired());
     let last_stuck = space.stuck.last().copied();
-    let quasi_live = fired.iter().all(|&has_fired| has_fired);
+    let quasi_live = fired.is_full();
     let mut starts = StateSet::with_capacity(space.len());
     starts.insert_range(..space.start_count());
     let reversible = last_stuck.is_none_or(|state| starts.contains(state as usize))

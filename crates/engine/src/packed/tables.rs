@@ -4,16 +4,13 @@
 //! the enabled ones are the intersection of the rows. A field that lies in several bytes has rows
 //! of its own.
 
+use joinwise_net::effort::engine::{TABLE_COUNTER_ROWS, TABLE_ROW_WORDS, TABLE_TRANSITIONS};
+
 use super::layout::Field;
 use super::redundancy::needed_after;
 use super::rule::{Clause, Rules, UNLIMITED};
 use super::{Layout, Move, Moves, nth, word};
 
-const MOST_TRANSITIONS: usize = 1024;
-/// Past this many words of rows a marking, testing the transitions of its marked places is faster.
-const MOST_ROW_WORDS: usize = 1024;
-/// The rows of all [`Counter`]s together.
-const MOST_COUNTER_ROWS: u64 = 1 << 14;
 /// One is spare: at a stride of 256, the rows of all empty bytes would compete for one cache set.
 const ROWS_PER_BYTE: usize = 257;
 const ROWS_PER_WORD: usize = 8 * ROWS_PER_BYTE;
@@ -48,7 +45,7 @@ impl Tables {
     ) -> Option<Self> {
         let (transitions, words) = (rules.transition_count(), layout.words());
         let row_words = transitions.div_ceil(64).next_power_of_two();
-        if transitions > MOST_TRANSITIONS || 8 * words * row_words > MOST_ROW_WORDS {
+        if transitions > TABLE_TRANSITIONS || 8 * words * row_words > TABLE_ROW_WORDS {
             return None;
         }
         let (counters, rows) = counters(rules, layout)?;
@@ -187,5 +184,5 @@ fn counters(rules: &Rules, layout: &Layout) -> Option<(Vec<Option<Counter>>, usi
         .zip(thresholds)
         .map(counter)
         .collect();
-    (rows <= MOST_COUNTER_ROWS).then(|| (counters, byte_rows + rows as usize))
+    (rows <= TABLE_COUNTER_ROWS).then(|| (counters, byte_rows + rows as usize))
 }

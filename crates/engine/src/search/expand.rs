@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Search;
 use crate::packed::{Move, Moves, NO_TRANSITION, by_words, fixed, nth};
 use crate::space::StateSpace;
-use crate::store::{Candidates, Newcomers};
+use crate::store::{Candidates, NewStates};
 use crate::tuning::{BATCH_TASKS, TASK_WORDS};
 
 /// Moves after which a count does not fit its field.
@@ -21,7 +21,7 @@ pub struct Workspace {
     moves: Moves,
     marking: Vec<u64>,
     tasks: Vec<Task>,
-    newcomers: Vec<Newcomers>,
+    new_states: Vec<NewStates>,
     /// The moves a state had in the last batch, by which the next is sized.
     fan_out: usize,
 }
@@ -41,7 +41,7 @@ impl Workspace {
             moves: Moves::default(),
             marking: Vec::new(),
             tasks: Vec::new(),
-            newcomers: Vec::new(),
+            new_states: Vec::new(),
             fan_out: 1,
         }
     }
@@ -121,7 +121,7 @@ impl Search<'_> {
         }
         work.fan_out = moves / self.batch.states.len() + 1;
         let candidates: Vec<_> = tasks.iter().map(|task| &task.candidates).collect();
-        (self.space.store).insert_all(&candidates, &mut work.newcomers, budget)?;
+        (self.space.store).insert_all(&candidates, &mut work.new_states, budget)?;
         Ok(None)
     }
 }

@@ -3,6 +3,7 @@
 //! How a level is cut into batches, and a batch into tasks, follows from counts alone. So states
 //! get the same numbers on every run and thread count, and "the first" is a canonical choice.
 
+mod build;
 mod expand;
 mod pump;
 mod widen;
@@ -18,16 +19,6 @@ use widen::Widths;
 
 use crate::space::StateSpace;
 use crate::tuning::STATES_PAST_INFINITY;
-
-/// Where a search starts, and what it must be able to recognise.
-#[derive(Clone, Copy)]
-pub struct Plan<'a> {
-    pub starts: &'a [Marking],
-    /// Markings that the layout must be able to express.
-    pub finals: &'a [Marking],
-    /// The search does not go on from a marking with two tokens in one of these places.
-    pub safe: &'a FixedBitSet,
-}
 
 /// What is known of the states that one [`Search::advance`] has expanded.
 #[derive(Debug, Default)]
@@ -49,35 +40,37 @@ pub struct Search<'a> {
     widths: Widths,
     workspace: Workspace,
     /// The number of states at which the search next looks for a pump.
-    next_audit: usize,
+    next_pump_search: usize,
     /// The number of states at which an infinite search gives up.
-    patience: usize,
+    give_up_at: usize,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(net: &Net, plan: Plan, budget: &'a Budget) -> Result<Self, Limit> {
-        let widths = Widths::new(net, plan);
+    /// The layout can express `finals`, and the search does not go on from a marking with two tokens
+    /// in a `safe` place.
+    pub fn new(
+        net: &Net,
+        (starts, finals): (&[Marking], &[Marking]),
+        safe: &FixedBitSet,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        let widths = Widths::new(net, starts.iter().chain(finals));
         Ok(Self {
-            space: StateSpace::at_start(net, widths.layout(), plan, budget)?,
+            space: StateSpace::at_start(net, widths.layout(), starts, safe, budget)?,
             batch: Batch::default(),
             pump: None,
             skips_redundant_moves: true,
             budget,
             widths,
             workspace: Workspace::new(net.transition_count()),
-            next_audit: 32,
-            patience: usize::MAX,
+            next_pump_search: 32,
+            give_up_at: usize::MAX,
         })
     }
 
     /// A search with no goal.
     pub fn unrestricted(net: &Net, starts: &[Marking], budget: &'a Budget) -> Result<Self, Limit> {
-        let plan = Plan {
-            starts,
-            finals: &[],
-            safe: &FixedBitSet::new(),
-        };
-        Self::new(net, plan, budget)
+        Self::new(net, (starts, &[]), &FixedBitSet::new(), budget)
     }
 
     pub fn states(&self) -> u64 {
@@ -85,9 +78,8 @@ impl<'a> Search<'a> {
     }
 
     /// Indexed by transition: it is enabled in an expanded state.
-    pub fn fired(&self) -> Vec<bool> {
-        let fired = &self.workspace.fired;
-        (0..fired.len()).map(|step| fired[step]).collect()
+    pub fn fired(&self) -> &FixedBitSet {
+        &self.workspace.fired
     }
 
     /// Expands the next batch; false if there is none. After [`Limit::Infinite`] the space is
@@ -101,7 +93,7 @@ impl<'a> Search<'a> {
         if let Some(pump) = self
             .pump
             .as_ref()
-            .filter(|_| self.space.len() > self.patience)
+            .filter(|_| self.space.len() > self.give_up_at)
         {
             return Err(Limit::Infinite(pump.place));
         }
@@ -110,7 +102,7 @@ impl<'a> Search<'a> {
         }
         self.space.stuck.extend(&self.batch.stuck);
         if self.space.finish(self.batch.states.end) {
-            self.audit()?;
+            self.seek_pump()?;
         }
         Ok(true)
     }
@@ -121,19 +113,19 @@ impl<'a> Search<'a> {
     }
 
     /// At the end of a level, looks for a pump if a field has widened or the space has doubled.
-    fn audit(&mut self) -> Result<(), Limit> {
-        let suspects = self.widths.take_widened();
-        let is_due = self.space.len() >= self.next_audit;
+    fn seek_pump(&mut self) -> Result<(), Limit> {
+        let widened = self.widths.take_widened();
+        let is_due = self.space.len() >= self.next_pump_search;
         if is_due {
-            self.next_audit = 2 * self.space.len();
+            self.next_pump_search = 2 * self.space.len();
         }
         // While every field has one bit, the space cannot be infinite without a widening.
-        let is_worthwhile = !suspects.is_empty() || (is_due && self.widths.has_counter());
+        let is_worthwhile = !widened.is_empty() || (is_due && self.widths.has_counter());
         if self.pump.is_none() && is_worthwhile {
-            self.pump = pump::find(&self.space, &suspects, self.budget)?;
+            self.pump = pump::find(&self.space, &widened, self.budget)?;
             if self.pump.is_some() {
                 let wide = self.space.layout.words().div_ceil(32);
-                self.patience = self.space.len() + STATES_PAST_INFINITY / wide;
+                self.give_up_at = self.space.len() + STATES_PAST_INFINITY / wide;
             }
         }
         Ok(())

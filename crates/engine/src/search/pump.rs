@@ -6,14 +6,11 @@
 //! (Dickson's lemma), and an infinite space has runs of every length. So it is enough to examine a
 //! few of the longest runs now and then, with an effort that grows with the space.
 
+use joinwise_net::effort::engine::{PUMP_COMPARISONS, PUMP_PLACES, PUMP_SAMPLE};
 use joinwise_net::{Budget, Fault, Limit, PlaceId, Run, TransitionId};
 
 use crate::packed::UNLIMITED;
 use crate::space::StateSpace;
-
-/// How many states of a level are weighed to choose the runs.
-const SAMPLE: usize = 256;
-const MOST_SUSPECTS: usize = 3;
 
 /// `cycle` can follow `run` for ever, and adds tokens to `place` each time.
 #[derive(Clone, Debug)]
@@ -32,26 +29,26 @@ impl Pump {
     }
 }
 
-/// Examines the runs to the fullest states of the newest level, overall and in each suspect place.
+/// Examines the runs to the fullest states of the newest level, overall and in each widened place.
 pub fn find(
     space: &StateSpace,
-    suspects: &[PlaceId],
+    widened: &[PlaceId],
     budget: &Budget,
 ) -> Result<Option<Pump>, Limit> {
     let level = space.waiting().rev();
     let tokens_in =
         |place| move |&state: &usize| space.layout.field(place).read(space.packed(state));
-    let suspects = suspects.iter().take(MOST_SUSPECTS);
-    let mut ends: Vec<usize> = suspects
+    let widened = widened.iter().take(PUMP_PLACES);
+    let mut ends: Vec<usize> = widened
         .filter_map(|&place| level.clone().max_by_key(tokens_in(place)))
         .collect();
-    let sample = level.clone().step_by(level.len() / SAMPLE + 1);
+    let sample = level.clone().step_by(level.len() / PUMP_SAMPLE + 1);
     ends.extend(sample.max_by_key(|&state| weight(space, state)));
     ends.sort_unstable();
     ends.dedup();
     let mut shortest: Option<Pump> = None;
     for end in ends {
-        let found = Lineage::of(space, end, budget)?.first_pump(budget)?;
+        let found = Ancestry::of(space, end, budget)?.first_pump(budget)?;
         let pumps = shortest.into_iter().chain(found);
         shortest = pumps.min_by_key(|pump| pump.run.steps.len() + pump.cycle.len());
     }
@@ -64,14 +61,14 @@ fn weight(space: &StateSpace, state: usize) -> u64 {
 }
 
 /// The states along one shortest run.
-struct Lineage<'a> {
+struct Ancestry<'a> {
     space: &'a StateSpace,
     states: Vec<usize>,
     /// The comparisons and steps that may still be spent.
     effort: usize,
 }
 
-impl<'a> Lineage<'a> {
+impl<'a> Ancestry<'a> {
     fn of(space: &'a StateSpace, end: usize, budget: &Budget) -> Result<Self, Limit> {
         Ok(Self {
             space,
@@ -81,7 +78,7 @@ impl<'a> Lineage<'a> {
     }
 
     fn first_pump(&mut self, budget: &Budget) -> Result<Option<Pump>, Limit> {
-        let allowance = 4096 + 2 * self.space.len();
+        let allowance = PUMP_COMPARISONS + 2 * self.space.len();
         self.effort = allowance;
         let mut record = 0;
         for later in 0..self.states.len() {

@@ -1,13 +1,10 @@
 //! Chooses how many bits each place gets: one, until a count does not fit.
 
+use joinwise_net::effort::engine::FREE_REPACKING;
 use joinwise_net::{Limit, Marking, Net, PlaceId, Tokens};
 
-use super::Plan;
 use crate::packed::{Layout, Move};
 use crate::space::StateSpace;
-
-/// The words that may be repacked before its cost is weighed at all.
-const FREE_REPACKING: usize = 1 << 20;
 
 pub struct Widths {
     widths: Vec<u8>,
@@ -20,9 +17,8 @@ pub struct Widths {
 
 impl Widths {
     /// Wide enough for the given markings, and for what any one transition adds.
-    pub fn new(net: &Net, plan: Plan) -> Self {
+    pub fn new<'a>(net: &Net, given: impl Iterator<Item = &'a Marking>) -> Self {
         let mut widths = vec![1; net.place_count()];
-        let given = plan.starts.iter().chain(plan.finals);
         let outputs = net.transitions().flat_map(|step| &net[step].outputs);
         for (place, count) in given.flat_map(Marking::marked).chain(outputs.copied()) {
             widths[place.index()] = widths[place.index()].max(Layout::width_for(count));

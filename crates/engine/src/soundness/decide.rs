@@ -2,8 +2,8 @@
 
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
 
-use super::judge::{Flaw, Judge};
-use super::{silent_groups, start};
+use super::packed_goal::{Flaw, PackedGoal};
+use super::start;
 use crate::search::Search;
 use crate::space::StateSpace;
 
@@ -33,7 +33,7 @@ fn first_fault(
     search: &mut Search,
     budget: &Budget,
 ) -> Result<Option<Fault>, Limit> {
-    let mut judge = Judge::new(goal, &search.space.layout);
+    let mut packed_goal = PackedGoal::new(goal, &search.space.layout);
     let mut growth_is_allowed = false;
     let infinity = loop {
         match search.advance() {
@@ -42,8 +42,8 @@ fn first_fault(
             Err(limit @ Limit::Infinite(_)) => break Some(limit),
             Err(limit) => return Err(limit),
         }
-        if let Some(&(state, flaw)) = judge.flaws(&search.space, &search.batch, budget)?.first() {
-            return fault_at(&judge, &search.space, state, flaw, budget).map(Some);
+        if let Some(&(state, flaw)) = packed_goal.flaws(&search.space, &search.batch, budget)?.first() {
+            return fault_at(&packed_goal, &search.space, state, flaw, budget).map(Some);
         }
         if !growth_is_allowed && let Some(pump) = &search.pump {
             if goal.needs_boundedness(net) {
@@ -53,25 +53,25 @@ fn first_fault(
         }
     };
     let space = &search.space;
-    if let Some(hopeless) = judge.hopeful(space, budget)?.zeroes().next() {
+    if let Some(hopeless) = packed_goal.can_complete(space, budget)?.zeroes().next() {
         return Ok(Some(Fault::Livelock(space.run_to(hopeless, budget)?)));
     }
     if let Some(limit) = infinity {
         return Err(limit);
     }
-    let dead = silent_groups(goal, &search.fired());
+    let dead = goal.groups_outside(search.fired());
     Ok((!dead.is_empty()).then_some(Fault::Dead(dead)))
 }
 
 fn fault_at(
-    judge: &Judge,
+    packed_goal: &PackedGoal,
     space: &StateSpace,
     state: usize,
     flaw: Flaw,
     budget: &Budget,
 ) -> Result<Fault, Limit> {
     let run = space.run_to(state, budget)?;
-    Ok(match judge.overfull_places(space.state(state)).next() {
+    Ok(match packed_goal.overfull_places(space.state(state)).next() {
         Some(place) => Fault::Unsafe { run, place },
         None if flaw == Flaw::Improper => Fault::Improper(run),
         None => Fault::Deadlock(run),

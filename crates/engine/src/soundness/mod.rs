@@ -6,7 +6,7 @@
 //! final one, from which the short circuit restarts it, and every transition fires.
 
 mod decide;
-mod judge;
+mod packed_goal;
 mod survey;
 
 pub use decide::decide;
@@ -14,19 +14,8 @@ pub use survey::{Survey, survey};
 
 use joinwise_net::{Budget, Goal, Limit, Net};
 
-use crate::search::{Plan, Search};
+use crate::search::Search;
 
 fn start<'a>(net: &Net, goal: &Goal, budget: &'a Budget) -> Result<Search<'a>, Limit> {
-    let plan = Plan {
-        starts: &goal.starts,
-        finals: goal.finals(),
-        safe: &goal.safe,
-    };
-    Search::new(net, plan, budget)
-}
-
-/// The groups of the goal in which no transition has fired.
-fn silent_groups(goal: &Goal, fired: &[bool]) -> Vec<usize> {
-    let is_silent = |&group: &usize| !goal.must_fire[group].iter().any(|step| fired[step.index()]);
-    (0..goal.must_fire.len()).filter(is_silent).collect()
+    Search::new(net, (&goal.starts, goal.finals()), &goal.safe, budget)
 }

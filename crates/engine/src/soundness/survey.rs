@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
+use joinwise_net::effort::engine::MOST_DEADLOCKS;
 use joinwise_net::{Budget, Fault, Goal, Limit, Net, Properties, Run, TransitionId};
 
-use super::judge::{Flaw, Judge};
-use super::{silent_groups, start};
+use super::packed_goal::{Flaw, PackedGoal};
+use super::start;
 use crate::search::Search;
 use crate::space::{StateSet, StateSpace, complement};
 use crate::tasks;
-
-const MOST_DEADLOCKS: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Survey {
@@ -45,7 +44,7 @@ pub fn survey(net: &Net, goal: &Goal, budget: &Budget) -> Survey {
         }
     };
     let mut surveyor = Surveyor {
-        judge: Judge::new(goal, &search.space.layout),
+        packed_goal: PackedGoal::new(goal, &search.space.layout),
         budget,
         survey: Survey::default(),
         overfull: FixedBitSet::with_capacity(net.place_count()),
@@ -62,16 +61,16 @@ pub fn survey(net: &Net, goal: &Goal, budget: &Budget) -> Survey {
     let mut survey = surveyor.survey;
     survey.limit = later_limit.flatten().or(limit);
     survey.states = search.states();
-    survey.fired = search.fired();
+    let fired = search.fired().clone();
+    survey.fired = (0..net.transition_count()).map(|step| fired[step]).collect();
     let pump = search.pump.filter(|_| goal.needs_boundedness(net));
     survey.faults.extend(pump.map(|pump| pump.to_fault()));
-    survey.conclude(goal);
+    survey.conclude(goal.groups_outside(&fired));
     survey
 }
 
 impl Survey {
-    fn conclude(&mut self, goal: &Goal) {
-        let silent = silent_groups(goal, &self.fired);
+    fn conclude(&mut self, silent: Vec<usize>) {
         if silent.is_empty() {
             self.properties.no_dead_transitions = Some(true);
         } else if self.is_complete {
@@ -91,7 +90,7 @@ impl Survey {
 }
 
 struct Surveyor<'a> {
-    judge: Judge<'a>,
+    packed_goal: PackedGoal<'a>,
     budget: &'a Budget,
     survey: Survey,
     /// The places that have been seen overfull.
@@ -105,7 +104,7 @@ impl Surveyor<'_> {
         search.skips_redundant_moves = search.space.safe.is_clear();
         while search.advance()? {
             let space = &search.space;
-            for (state, flaw) in self.judge.flaws(space, &search.batch, self.budget)? {
+            for (state, flaw) in self.packed_goal.flaws(space, &search.batch, self.budget)? {
                 self.record(space, state, flaw)?;
             }
         }
@@ -117,12 +116,12 @@ impl Surveyor<'_> {
         let (faults, properties) = (&mut self.survey.faults, &mut self.survey.properties);
         match flaw {
             Flaw::Overfull => {
-                for place in self.judge.overfull_places(space.state(state)) {
+                for place in self.packed_goal.overfull_places(space.state(state)) {
                     if !self.overfull.put(place.index()) {
                         faults.push(Fault::Unsafe { run: run()?, place });
                     }
                 }
-                if self.judge.is_improper(space, space.state(state)) {
+                if self.packed_goal.is_improper(space, space.state(state)) {
                     properties.proper_completion = Some(false);
                 }
             }
@@ -142,23 +141,23 @@ impl Surveyor<'_> {
     /// Decides the option to complete, as far as the stored states show it.
     fn weigh_completion(&mut self, space: &StateSpace) -> Result<(), Limit> {
         let budget = self.budget;
-        let hopeful = self.judge.hopeful(space, budget)?;
-        let Some(first_hopeless) = hopeful.zeroes().next() else {
+        let can_complete = self.packed_goal.can_complete(space, budget)?;
+        let Some(first_hopeless) = can_complete.zeroes().next() else {
             self.survey.properties.option_to_complete = self.survey.is_complete.then_some(true);
             return Ok(());
         };
         self.survey.properties.option_to_complete = Some(false);
-        self.find_livelock(space, &hopeful)?;
+        self.find_livelock(space, &can_complete)?;
         if first_hopeless < space.start_count() {
             (self.survey.scenarios).push(space.run_to(first_hopeless, budget)?);
         }
         let sure = if self.survey.is_complete {
-            hopeful.clone()
+            can_complete.clone()
         } else {
-            let finals = space.filter(budget, |state| self.judge.is_final(state.packed()))?;
+            let finals = space.filter(budget, |state| self.packed_goal.is_final(state.packed()))?;
             space.can_reach(&finals, None, budget)?
         };
-        for (state, transition) in fatal_steps(space, &sure, &hopeful, budget)? {
+        for (state, transition) in fatal_steps(space, &sure, &can_complete, budget)? {
             budget.check()?;
             let mut run = space.run_to(state as usize, budget)?;
             run.steps.push(TransitionId::new(transition as usize));
@@ -167,34 +166,34 @@ impl Surveyor<'_> {
         Ok(())
     }
 
-    fn find_livelock(&mut self, space: &StateSpace, hopeful: &StateSet) -> Result<(), Limit> {
+    fn find_livelock(&mut self, space: &StateSpace, can_complete: &StateSet) -> Result<(), Limit> {
         let budget = self.budget;
         let stuck = space.filter(budget, |state| {
-            !hopeful.contains(state.number()) && state.is_stuck()
+            !can_complete.contains(state.number()) && state.is_stuck()
         })?;
-        let mut can_end = space.can_reach(&stuck, Some(&complement(hopeful)), budget)?;
-        can_end.union_with(hopeful);
+        let mut can_end = space.can_reach(&stuck, Some(&complement(can_complete)), budget)?;
+        can_end.union_with(can_complete);
         // An improper marking is a fault of its own kind.
         let mut endless = can_end.zeroes();
-        if let Some(state) = endless.find(|&at| !self.judge.is_improper(space, space.state(at))) {
+        if let Some(state) = endless.find(|&at| !self.packed_goal.is_improper(space, space.state(at))) {
             (self.survey.faults).push(Fault::Livelock(space.run_to(state, budget)?));
         }
         Ok(())
     }
 }
 
-/// For each transition that leads from `sure` out of `hopeful`, the first state in which it does.
+/// For each transition that leads from `sure` out of `can_complete`, the first state in which it does.
 fn fatal_steps(
     space: &StateSpace,
     sure: &StateSet,
-    hopeful: &StateSet,
+    can_complete: &StateSet,
     budget: &Budget,
 ) -> Result<Vec<(u32, u32)>, Limit> {
     let task = |scratch: &mut _, states: Range<usize>| {
         let mut first = BTreeMap::new();
         let sources = states.filter(|&state| sure.contains(state));
         space.edges_from(sources, scratch, |step, target| {
-            if !hopeful.contains(target) {
+            if !can_complete.contains(target) {
                 first.entry(step.transition).or_insert(step.state);
             }
         });

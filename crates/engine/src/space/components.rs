@@ -4,13 +4,13 @@
 //! other state on its stack reaches that component and so lies in no bottom component, and the same
 //! holds for the whole stack when an edge leads to a state that an earlier search has settled.
 
+use joinwise_net::effort::engine::PIVOTS;
 use joinwise_net::{Budget, Limit};
 
 use super::edges::Scratch;
 use super::{StateSet, StateSpace, complement};
 use crate::tuning::LARGE_SPACE;
 
-const PIVOTS: usize = 3;
 const UNSEEN: u32 = 0;
 const SETTLED: u32 = u32::MAX;
 

@@ -13,7 +13,7 @@ use super::shared_set::SharedSet;
 use super::{StateSet, StateSpace, complement};
 use crate::packed::{Move, NO_TRANSITION};
 use crate::tasks;
-use crate::tuning::GLANCES_PER_STATE;
+use crate::tuning::TESTS_PER_EXPANSION;
 
 /// Works on some states, and lists those to go on with.
 pub(super) type Visit<'a> = dyn Fn(&mut Scratch, &[Move], &mut Vec<Move>) + Sync + 'a;
@@ -46,7 +46,7 @@ impl StateSpace {
         let mut frontier: Option<Vec<Move>> = None;
         let mut sweeps_pay = true;
         while left > 0 && newest > 0 {
-            let mut next = if sweeps_pay && left + self.len() / GLANCES_PER_STATE < 8 * newest {
+            let mut next = if sweeps_pay && left + self.len() / TESTS_PER_EXPANSION < 8 * newest {
                 let taken = self.sweep(&unreached, &SharedSet::of(&reached()), true, budget)?;
                 sweeps_pay = 2 * taken.len() > left;
                 taken

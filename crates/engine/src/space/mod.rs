@@ -5,22 +5,21 @@ mod components;
 mod edges;
 mod fixpoints;
 mod paths;
-mod query;
 mod shared_set;
+mod states;
 mod staying;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
-use joinwise_net::{Budget, Limit, Net};
+use joinwise_net::{Budget, Limit, Marking, Net};
 
 use backward::Backward;
-pub use query::State;
+pub use states::State;
 pub use shared_set::complement;
 
 use crate::packed::{Layout, NO_TRANSITION, Program, Rules};
-use crate::search::Plan;
 use crate::store::Store;
 use crate::tuning::PASS_STATES;
 
@@ -58,21 +57,22 @@ impl StateSpace {
     pub(crate) fn at_start(
         net: &Net,
         layout: Layout,
-        plan: Plan,
+        starts: &[Marking],
+        safe: &FixedBitSet,
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let rules = Rules::of(net);
         let mut store = Store::new(layout.words(), net.transition_count());
         let mut start_indices = Vec::new();
-        for (index, start) in plan.starts.iter().enumerate() {
+        for (index, start) in starts.iter().enumerate() {
             store.insert(&layout.pack(start.marked()), NO_TRANSITION, budget)?;
             start_indices.resize(store.len(), index);
         }
         Ok(Self {
             forward: Program::new(&rules, &layout),
-            overfull: overfull_mask(&layout, plan.safe),
+            overfull: overfull_mask(&layout, safe),
             level_ends: vec![store.len() as u32],
-            safe: plan.safe.clone(),
+            safe: safe.clone(),
             rules,
             layout,
             store,

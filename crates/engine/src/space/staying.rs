@@ -11,7 +11,7 @@ use super::edges::Scratch;
 use super::shared_set::SharedSet;
 use super::{StateSet, StateSpace};
 use crate::packed::Move;
-use crate::tuning::GLANCES_PER_STATE;
+use crate::tuning::TESTS_PER_EXPANSION;
 
 /// The state relies on no edge: it enables nothing, or is between two choices.
 const NOWHERE: u32 = u32::MAX;
@@ -37,7 +37,7 @@ impl StateSpace {
             for dropped in &cornered {
                 staying.members.remove(dropped.state as usize);
             }
-            cornered = match cornered.len() * GLANCES_PER_STATE > self.len() {
+            cornered = match cornered.len() * TESTS_PER_EXPANSION > self.len() {
                 true => self.visit_members(&|it| staying.is_let_down(it), budget, &choose_again)?,
                 false => staying.cornered_by(&cornered, budget)?,
             };

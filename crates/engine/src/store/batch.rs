@@ -2,7 +2,7 @@
 //!
 //! Tasks sort their candidates by shard. One thread then takes a shard, and goes through its
 //! candidates task by task, so neither the winner among duplicates nor the numbering depends on
-//! timing. Newcomers get provisional numbers, which are shifted once every shard's count is known.
+//! timing. New states get provisional numbers, which are shifted once every shard's count is known.
 
 use joinwise_net::{Budget, Limit};
 use rayon::prelude::*;
@@ -39,12 +39,12 @@ impl Candidates {
 /// The candidates of one shard that are new.
 #[derive(Debug, Default)]
 #[repr(align(128))]
-pub struct Newcomers {
+pub struct NewStates {
     markings: Vec<u64>,
     arrivals: Vec<u32>,
     slots: Vec<u32>,
     /// The candidates whose tag is in the index: each one's position in its run, and that state.
-    lookalikes: Vec<(u32, u32)>,
+    tag_matches: Vec<(u32, u32)>,
 }
 
 impl Store {
@@ -52,7 +52,7 @@ impl Store {
     pub fn insert_all(
         &mut self,
         tasks: &[&Candidates],
-        newcomers: &mut Vec<Newcomers>,
+        new_states: &mut Vec<NewStates>,
         budget: &Budget,
     ) -> Result<(), Limit> {
         let (words, known) = (self.words, self.len);
@@ -67,23 +67,23 @@ impl Store {
             }
             shards.reserve(shard, incoming, (&self.markings, words), budget)?;
         }
-        newcomers.resize_with(SHARDS, Newcomers::default);
+        new_states.resize_with(SHARDS, NewStates::default);
         let (stored, shape) = (&self.markings[..known * words], shards.shape);
-        let work = shards.par_shards_mut().zip(&mut *newcomers).enumerate();
-        work.try_for_each(|(shard, (slots, newcomers))| {
+        let work = shards.par_shards_mut().zip(&mut *new_states).enumerate();
+        work.try_for_each(|(shard, (slots, new_states))| {
             let runs = tasks.iter().map(|task| &task.0[shard][..]);
-            by_words!(words, newcomers.admit(words, stored, (shape, slots), runs));
+            by_words!(words, new_states.admit(words, stored, (shape, slots), runs));
             budget.check()
         })?;
-        for (filled, newcomers) in shards.filled.iter_mut().zip(&*newcomers) {
-            *filled += newcomers.slots.len();
+        for (filled, new_states) in shards.filled.iter_mut().zip(&*new_states) {
+            *filled += new_states.slots.len();
         }
-        self.settle(newcomers, budget)
+        self.settle(new_states, budget)
     }
 
-    /// Gives the newcomers their final numbers, shard after shard.
-    fn settle(&mut self, newcomers: &[Newcomers], budget: &Budget) -> Result<(), Limit> {
-        self.reserve(newcomers.iter().map(|new| new.slots.len()).sum(), budget)?;
+    /// Gives the new states their final numbers, shard after shard.
+    fn settle(&mut self, new_states: &[NewStates], budget: &Budget) -> Result<(), Limit> {
+        self.reserve(new_states.iter().map(|new| new.slots.len()).sum(), budget)?;
         let Index::Large(shards) = &mut self.index else {
             unreachable!("only a sharded store is given batches");
         };
@@ -92,7 +92,7 @@ impl Store {
         let mut arrivals = &mut self.arrivals.bytes[self.len * width..];
         let mut added = 0;
         let mut homes = Vec::with_capacity(SHARDS);
-        for new in newcomers {
+        for new in new_states {
             let (their_markings, their_arrivals);
             (their_markings, markings) = markings.split_at_mut(new.markings.len());
             (their_arrivals, arrivals) = arrivals.split_at_mut(new.arrivals.len() * width);
@@ -112,9 +112,9 @@ impl Store {
     }
 }
 
-impl Newcomers {
+impl NewStates {
     /// Works on three runs at once, so that no step waits for memory: it fetches the slots of the
-    /// next, probes for this one, and compares the lookalikes of the last.
+    /// next, probes for this one, and compares the tag matches of the last.
     fn admit<'a, const W: usize>(
         &mut self,
         words: usize,
@@ -132,8 +132,8 @@ impl Newcomers {
             for record in next.chunks_exact(words + 1) {
                 shape.prefetch(slots, record[0]);
             }
-            for index in 0..self.lookalikes.len() {
-                let (position, state) = self.lookalikes[index];
+            for index in 0..self.tag_matches.len() {
+                let (position, state) = self.tag_matches[index];
                 let record = nth(last, words + 1, position as usize);
                 let is_same = |state| same(self.marking(stored, words, state), &record[1..]);
                 if !is_same(state)
@@ -142,12 +142,12 @@ impl Newcomers {
                     slots[free] = shape.slot(record[0], known + self.add(record, free));
                 }
             }
-            self.lookalikes.clear();
+            self.tag_matches.clear();
             for (position, record) in this.chunks_exact(words + 1).enumerate() {
                 match shape.probe(slots, record[0], |_| true) {
                     Ok(state) => {
                         prefetch(stored.as_ptr().wrapping_add(state as usize * words));
-                        self.lookalikes.push((position as u32, state));
+                        self.tag_matches.push((position as u32, state));
                     }
                     Err(free) => {
                         slots[free] = shape.slot(record[0], known + self.add(record, free))
@@ -168,7 +168,7 @@ impl Newcomers {
         &markings[first..][..words]
     }
 
-    /// Returns its position among the newcomers.
+    /// Returns its position among the new states.
     #[inline(always)]
     fn add(&mut self, record: &[u64], slot: usize) -> u32 {
         self.markings.extend_from_slice(&record[1..]);

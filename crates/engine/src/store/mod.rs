@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use joinwise_net::{Budget, Limit};
 
 use arrivals::Arrivals;
-pub use batch::{Candidates, Newcomers};
+pub use batch::{Candidates, NewStates};
 use buffer::Buffer;
 pub use buffer::prefetch;
 use shards::{Shards, ShardsView};

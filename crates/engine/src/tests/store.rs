@@ -39,7 +39,7 @@ fn fill(words: usize, load: &Load) -> Store {
     for marking in &load[0][0] {
         store.insert(marking, 0, budget).unwrap();
     }
-    let mut newcomers = Vec::new();
+    let mut new_states = Vec::new();
     for batch in load {
         let gather = |(task, markings): (usize, &Vec<Vec<u64>>)| {
             let mut candidates = Candidates::default();
@@ -48,7 +48,7 @@ fn fill(words: usize, load: &Load) -> Store {
         };
         let tasks: Vec<_> = batch.par_iter().enumerate().map(gather).collect();
         let tasks: Vec<_> = tasks.iter().collect();
-        store.insert_all(&tasks, &mut newcomers, budget).unwrap();
+        store.insert_all(&tasks, &mut new_states, budget).unwrap();
     }
     store
 }

@@ -1,1 +1,58 @@
 //! The efforts of the full search.
+
+// The full search. No size depends on the number of threads, so no result does.
+
+/// From this many states on, the index is sharded and enabledness is looked up in tables. Fewer fit
+/// the cache, and are done before the tables would be.
+pub const LARGE_SPACE: usize = 4096;
+
+/// The parts of the store's index, each filled by one thread at a time: several for each core.
+pub const SHARDS: usize = 64;
+
+/// The words of successors in one task: enough to pay for handing it to a thread.
+pub const TASK_WORDS: usize = 8192;
+
+/// The most tasks in one batch of the search, whose successors should stay in the cache.
+pub const BATCH_TASKS: usize = 64;
+
+/// The states of one task in a pass over a finished space, if markings are narrow.
+pub const PASS_STATES: usize = 1024;
+
+/// A buffer of this many bytes gets a mapping of its own, since copying it would begin to show.
+pub const MAPPED_BYTES: usize = 1 << 20;
+
+/// States that are still searched for a fault once the space is known to be infinite.
+pub const STATES_PAST_INFINITY: usize = 100_000;
+
+/// Following the edges into one state costs about as much as testing this many states for
+/// membership in a set.
+pub const TESTS_PER_EXPANSION: usize = 128;
+
+/// A set of transitions must fit a few vector registers for tables of enabledness to pay.
+pub const TABLE_TRANSITIONS: usize = 1024;
+
+/// Past this many words of rows a marking, testing the transitions of its marked places is faster.
+pub const TABLE_ROW_WORDS: usize = 1024;
+
+/// The rows for all counts that lie in several bytes. More would not stay in the cache.
+pub const TABLE_COUNTER_ROWS: u64 = 1 << 14;
+
+/// The words that are repacked for single wider fields before its cost is weighed: a millisecond.
+pub const FREE_REPACKING: usize = 1 << 20;
+
+/// States of a level among which the fullest is sought, to look along its run for a cycle that gains
+/// tokens. The search is repeated whenever the space doubles, so a miss costs little.
+pub const PUMP_SAMPLE: usize = 256;
+
+/// Widened places whose fullest state is sought too. Each costs a pass over the level.
+pub const PUMP_PLACES: usize = 3;
+
+/// Comparisons along one run, beside two for each stored state: all pairs of a short run.
+pub const PUMP_COMPARISONS: usize = 4096;
+
+/// States from which bottom components are sought on all threads, before Tarjan's search on one.
+/// Each costs two passes over the space, and few spaces have more large components.
+pub const PIVOTS: usize = 3;
+
+/// Distinct deadlocks that `explain` gets. Further ones mostly repeat a cause.
+pub const MOST_DEADLOCKS: usize = 16;

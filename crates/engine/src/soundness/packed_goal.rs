@@ -14,7 +14,7 @@ pub enum Flaw {
     Deadlock,
 }
 
-pub struct Judge<'a> {
+pub struct PackedGoal<'a> {
     goal: &'a Goal,
     ending: Ending,
     /// Tells the layout that `ending` was packed for from any later one.
@@ -30,7 +30,7 @@ enum Ending {
     },
 }
 
-impl<'a> Judge<'a> {
+impl<'a> PackedGoal<'a> {
     pub fn new(goal: &'a Goal, layout: &Layout) -> Self {
         let ending = match &goal.completion {
             Completion::Exactly(finals) => {
@@ -115,7 +115,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The states that can reach a final marking, or one past which the search has not looked.
-    pub fn hopeful(&self, space: &StateSpace, budget: &Budget) -> Result<StateSet, Limit> {
+    pub fn can_complete(&self, space: &StateSpace, budget: &Budget) -> Result<StateSet, Limit> {
         let is_way_out =
             |state: State| self.is_final(state.packed()) || !space.is_expanded(state.number());
         space.can_reach(&space.filter(budget, is_way_out)?, None, budget)
