@@ -21,7 +21,7 @@ const WORK: [(&str, &str); 12] = [
     ("exporting", "convert long.dot -o out.pnml"),
     ("drawing", "convert long.dot -o out.svg"),
     ("the full search", "check wide.tpn --no-reduce"),
-    ("liveness", "explore live.tpn --liveness"),
+    ("liveness", "explore live.tpn --liveness --no-reduce"),
     ("the SAT solver", "check long.dot --bounded 1000"),
     ("a formula", "query wide.tpn --no-reduce AG(EF(final))"),
     ("explaining", "explain long.dot"),

@@ -16,6 +16,32 @@ fn it_counts_states_and_edges() {
 }
 
 #[test]
+fn it_counts_past_any_search_exactly_and_says_how() {
+    let folder = Folder::with(&[("wide.tpn", &parallel_net(100))]);
+    let json = folder.joinwise("explore wide.tpn --format json").stdout;
+    let (states, edges) = ((1_u128 << 100) + 2, (100_u128 << 99) + 2);
+    assert!(
+        json.contains(&format!(r#""states":{states},"edges":{edges},"#)),
+        "{json}"
+    );
+    let text = folder.joinwise("explore wide.tpn").stdout;
+    assert!(
+        text.contains(" 1,267,650,600,228,229,401,496,703,205,378\n"),
+        "{text}"
+    );
+    assert!(text.contains("counted by decision diagrams"), "{text}");
+}
+
+#[test]
+fn it_can_be_made_to_list_every_state() {
+    let commands = ["explore", "explore --no-reduce"];
+    let [counted, listed] = commands.map(|it| report_on(it, "wide.tpn", &parallel_net(17)));
+    assert_eq!(counted["method"], "decision diagrams");
+    assert_eq!(listed["method"], "state space");
+    assert_eq!(counted["edges"], listed["edges"]);
+}
+
+#[test]
 fn a_net_that_is_no_workflow_net_can_be_live() {
     let report = report_on(
         "explore --liveness",

@@ -26,7 +26,7 @@ fn huge_and_small() -> Folder {
 
 #[test]
 fn a_limit_gives_unknown_and_names_what_to_raise() {
-    for command in ["check --no-reduce", "explore"] {
+    for command in ["check --no-reduce", "explore --no-reduce"] {
         for (limit, flag) in [("--timeout 0.2", "--timeout"), ("--memory 48M", "--memory")] {
             let outcome =
                 huge_and_small().joinwise(&format!("{command} huge.tpn {limit} --format json"));

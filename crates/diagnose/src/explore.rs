@@ -6,14 +6,22 @@ use joinwise_engine::Exploration;
 use joinwise_model::{Finding, Kind, Model, Report, Verdict};
 use joinwise_net::{Budget, Method};
 
-use crate::findings;
+use crate::{Strategy, findings};
 
-pub fn explore(mut model: Model, liveness: bool, budget: &Budget) -> Report {
+pub fn explore(mut model: Model, liveness: bool, strategy: Strategy, budget: &Budget) -> Report {
     let note = model.start_from_stored_marking();
     let model = Arc::new(model);
     let mut report = Report::on(&model, Verdict::Sound);
-    report.method = Some(Method::StateSpace);
-    match joinwise_engine::explore(&model.net, &model.starts(), liveness, budget) {
+    let (net, starts) = (&model.net, model.starts());
+    let (exploration, method) = match strategy {
+        Strategy::FullSearch => {
+            let listed = joinwise_engine::explore(net, &starts, liveness, budget);
+            (listed, Method::StateSpace)
+        }
+        _ => joinwise_engine::count(net, &starts, liveness, budget),
+    };
+    report.method = Some(method);
+    match exploration {
         Exploration::Finite(census) => {
             report.states = u64::try_from(&census.states).unwrap_or(u64::MAX);
             report.census = Some(census);

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use joinwise_net::effort::engine::STATES_BEFORE_DIAGRAMS;
 use joinwise_net::{
-    Budget, Census, Limit, Liveness, Marking, Net, PlaceId, Run, Tokens, TransitionId,
+    Budget, Census, Limit, Liveness, Marking, Method, Net, PlaceId, Run, Tokens, TransitionId,
 };
 
-use crate::search::Search;
+use crate::Diagrams;
+use crate::search::{Pump, Search};
 use crate::space::{StateSet, StateSpace};
 use crate::tasks;
 
@@ -24,32 +26,76 @@ pub enum Exploration {
     },
 }
 
-/// Counts the whole state space.
+/// Counts the whole state space by listing it.
 pub fn explore(net: &Net, starts: &[Marking], liveness: bool, budget: &Budget) -> Exploration {
+    search_beside(net, starts, liveness, budget, |_| Ok(None))
+}
+
+/// Counts the whole state space by listing it or by decision diagrams, and says which. They take
+/// turns of about equal length, so it takes about twice as long as the better of them at most.
+pub fn count(
+    net: &Net,
+    starts: &[Marking],
+    liveness: bool,
+    budget: &Budget,
+) -> (Exploration, Method) {
+    let mut diagrams = Diagrams::new(net, starts, budget);
+    let (mut method, mut next_turn) = (Method::StateSpace, STATES_BEFORE_DIAGRAMS);
+    let outcome = search_beside(net, starts, liveness, budget, |states| {
+        if states < next_turn {
+            return Ok(None);
+        }
+        next_turn = 2 * states;
+        let census = diagrams.census(liveness, states)?;
+        Ok(census.inspect(|_| method = Method::DecisionDiagrams))
+    });
+    let Exploration::Stopped { limit, states } = outcome else {
+        return (outcome, method);
+    };
+    if !matches!(limit, Limit::Memory | Limit::States) || states < STATES_BEFORE_DIAGRAMS {
+        return (outcome, method);
+    }
+    // They ran out of room together, so each gets all of it.
+    match diagrams.census(liveness, u64::MAX) {
+        Ok(Some(census)) => (Exploration::Finite(census), Method::DecisionDiagrams),
+        Ok(None) => (explore(net, starts, liveness, budget), method),
+        Err(limit) => (Exploration::Stopped { limit, states }, method),
+    }
+}
+
+/// After each batch, `rival` is told how many states there are, and may give the figures instead.
+fn search_beside(
+    net: &Net,
+    starts: &[Marking],
+    liveness: bool,
+    budget: &Budget,
+    mut rival: impl FnMut(u64) -> Result<Option<Census>, Limit>,
+) -> Exploration {
     let mut states = 0;
     let outcome = Search::unrestricted(net, starts, budget).and_then(|mut search| {
-        let outcome = count(&mut search, liveness, budget);
-        states = search.states();
-        outcome
+        while search.advance()? {
+            states = search.states();
+            if let Some(Pump { run, cycle, .. }) = search.pump.take() {
+                return Ok(Exploration::Unbounded { run, cycle });
+            }
+            if let Some(census) = rival(states)? {
+                return Ok(Exploration::Finite(census));
+            }
+        }
+        census(&search, liveness, budget).map(Exploration::Finite)
     });
     outcome.unwrap_or_else(|limit| Exploration::Stopped { limit, states })
 }
 
-fn count(search: &mut Search, liveness: bool, budget: &Budget) -> Result<Exploration, Limit> {
-    while search.advance()? {
-        if let Some(pump) = search.pump.take() {
-            let (run, cycle) = (pump.run, pump.cycle);
-            return Ok(Exploration::Unbounded { run, cycle });
-        }
-    }
+fn census(search: &Search, liveness: bool, budget: &Budget) -> Result<Census, Limit> {
     let liveness = liveness.then(|| weigh_liveness(search, budget));
-    Ok(Exploration::Finite(Census {
+    Ok(Census {
         states: search.states().into(),
         edges: search.space.edges.into(),
         max_tokens_place: most_tokens(&search.space, budget)?,
         deadlock: !search.space.stuck.is_empty(),
         liveness: liveness.transpose()?,
-    }))
+    })
 }
 
 /// The largest count in any place. A marking is unpacked only if it beats the record so far.

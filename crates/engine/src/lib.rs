@@ -1,7 +1,8 @@
-//! The explicit state-space search, on all cores. It knows only nets.
+//! State spaces: listed on all cores, or held as decision diagrams. It knows only nets.
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+mod diagrams;
 mod explore;
 mod packed;
 mod search;
@@ -13,6 +14,7 @@ mod tasks;
 mod tests;
 mod tuning;
 
-pub use explore::{Exploration, explore};
+pub use diagrams::Diagrams;
+pub use explore::{Exploration, count, explore};
 pub use soundness::{Survey, decide, survey};
 pub use space::{State, StateSet, StateSpace, complement};

@@ -116,7 +116,7 @@ impl Checker {
                 joinwise_repair::explain(&Arc::new(model), strategy, read)
             }),
             Task::Explore => Arc::new(move |model, read| {
-                joinwise_diagnose::explore(model, wants_liveness, &read.budget)
+                joinwise_diagnose::explore(model, wants_liveness, strategy, &read.budget)
             }),
             Task::Query(formulas) => {
                 let queries = formulas.parse()?;

@@ -42,7 +42,10 @@ fn first_fault(
             Err(limit @ Limit::Infinite(_)) => break Some(limit),
             Err(limit) => return Err(limit),
         }
-        if let Some(&(state, flaw)) = packed_goal.flaws(&search.space, &search.batch, budget)?.first() {
+        if let Some(&(state, flaw)) = packed_goal
+            .flaws(&search.space, &search.batch, budget)?
+            .first()
+        {
             return fault_at(&packed_goal, &search.space, state, flaw, budget).map(Some);
         }
         if !growth_is_allowed && let Some(pump) = &search.pump {
@@ -71,9 +74,11 @@ fn fault_at(
     budget: &Budget,
 ) -> Result<Fault, Limit> {
     let run = space.run_to(state, budget)?;
-    Ok(match packed_goal.overfull_places(space.state(state)).next() {
-        Some(place) => Fault::Unsafe { run, place },
-        None if flaw == Flaw::Improper => Fault::Improper(run),
-        None => Fault::Deadlock(run),
-    })
+    Ok(
+        match packed_goal.overfull_places(space.state(state)).next() {
+            Some(place) => Fault::Unsafe { run, place },
+            None if flaw == Flaw::Improper => Fault::Improper(run),
+            None => Fault::Deadlock(run),
+        },
+    )
 }

@@ -62,7 +62,9 @@ pub fn survey(net: &Net, goal: &Goal, budget: &Budget) -> Survey {
     survey.limit = later_limit.flatten().or(limit);
     survey.states = search.states();
     let fired = search.fired().clone();
-    survey.fired = (0..net.transition_count()).map(|step| fired[step]).collect();
+    survey.fired = (0..net.transition_count())
+        .map(|step| fired[step])
+        .collect();
     let pump = search.pump.filter(|_| goal.needs_boundedness(net));
     survey.faults.extend(pump.map(|pump| pump.to_fault()));
     survey.conclude(goal.groups_outside(&fired));
@@ -175,7 +177,9 @@ impl Surveyor<'_> {
         can_end.union_with(can_complete);
         // An improper marking is a fault of its own kind.
         let mut endless = can_end.zeroes();
-        if let Some(state) = endless.find(|&at| !self.packed_goal.is_improper(space, space.state(at))) {
+        if let Some(state) =
+            endless.find(|&at| !self.packed_goal.is_improper(space, space.state(at)))
+        {
             (self.survey.faults).push(Fault::Livelock(space.run_to(state, budget)?));
         }
         Ok(())

@@ -16,8 +16,8 @@ use fixedbitset::FixedBitSet;
 use joinwise_net::{Budget, Limit, Marking, Net};
 
 use backward::Backward;
-pub use states::State;
 pub use shared_set::complement;
+pub use states::State;
 
 use crate::packed::{Layout, NO_TRANSITION, Program, Rules};
 use crate::store::Store;

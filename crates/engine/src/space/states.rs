@@ -1,9 +1,7 @@
 //! Reads the states of a space.
 
 use fixedbitset::FixedBitSet;
-use joinwise_net::{
-    Budget, Limit, Marking, PlaceId, Tokens, TransitionId, WeightedPlace,
-};
+use joinwise_net::{Budget, Limit, Marking, PlaceId, Tokens, TransitionId, WeightedPlace};
 
 use super::{StateSet, StateSpace};
 use crate::packed::{Move, Moves};

@@ -6,7 +6,7 @@ use joinwise_testkit::{cases, naive::Graph};
 use super::{NAIVE_STATES, nets, on_any_pool};
 use crate::{Exploration, explore};
 
-fn census(net: &Net, goal: &Goal, graph: &Graph) -> Census {
+pub fn census(net: &Net, goal: &Goal, graph: &Graph) -> Census {
     let everywhere = |holds: Vec<bool>| holds.into_iter().all(|holds| holds);
     let fired: HashSet<_> = graph.edges.iter().flatten().map(|edge| edge.0).collect();
     let quasi_live = fired.len() == net.transition_count();

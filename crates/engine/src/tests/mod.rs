@@ -1,5 +1,6 @@
 //! Property tests against the naive search, with the thresholds of [`crate::tuning`] shrunk.
 
+mod diagrams;
 mod explore;
 mod limits;
 mod nets;

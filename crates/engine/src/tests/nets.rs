@@ -4,13 +4,22 @@ use fastrand::Rng;
 use joinwise_net::{Completion, Goal, Marking, Net, NetBuilder, PlaceId, Transition};
 use joinwise_testkit::{edits, nets};
 
-pub fn any(seed: u64) -> (Net, Goal) {
-    let mut rng = Rng::with_seed(!seed);
-    let (net, goal) = match rng.u32(..4) {
+pub fn compact(seed: u64) -> (Net, Goal) {
+    of_any_kind(seed, &mut Rng::with_seed(!seed))
+}
+
+fn of_any_kind(seed: u64, rng: &mut Rng) -> (Net, Goal) {
+    match rng.u32(..4) {
         0 => nets::arbitrary(seed),
         1 => edits::near_sound(seed),
-        _ => counters(&mut rng),
-    };
+        _ => counters(rng),
+    }
+}
+
+/// [`compact`], or else spread out.
+pub fn any(seed: u64) -> (Net, Goal) {
+    let mut rng = Rng::with_seed(!seed);
+    let (net, goal) = of_any_kind(seed, &mut rng);
     match rng.u32(..3) {
         0 => spread_out(&net, &goal, &mut rng),
         _ => (net, goal),

@@ -16,8 +16,8 @@ pub struct Explore {
     /// Also tell whether the net is live, quasi-live and reversible
     #[arg(long)]
     liveness: bool,
-    /// Changes nothing, since this command never reduces
-    #[arg(long, hide = true)]
+    /// List every state, and never use decision diagrams
+    #[arg(long)]
     no_reduce: bool,
     #[command(flatten)]
     options: Options,

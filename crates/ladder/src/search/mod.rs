@@ -14,6 +14,7 @@ mod stubborn;
 #[cfg(test)]
 mod tests;
 
+use joinwise_engine::Diagrams;
 use joinwise_net::effort::ladder::{
     FIRST_ROUND_PASSES, REFUTING_ROUNDS, REFUTING_STEPS, ROUND_GROWTH,
 };
@@ -35,6 +36,7 @@ pub fn decide(net: &Net, goal: &Goal, budget: &Budget) -> Decision {
         budget,
         runs: Runs::new(&problem),
         stubborn: Some(Stubborn::new(&problem)),
+        diagrams: Diagrams::for_goal(net, goal, budget),
         exhausted: None,
         steps: FIRST_ROUND_PASSES * problem.rules.size().max(1) as u64,
         round: 0,
@@ -55,6 +57,7 @@ struct Turns<'a> {
     runs: Runs<'a>,
     /// `None` once it has given up.
     stubborn: Option<Stubborn<'a>>,
+    diagrams: Diagrams<'a>,
     /// What the full search said when it ran out of room.
     exhausted: Option<Decision>,
     steps: u64,
@@ -72,10 +75,15 @@ impl Turns<'_> {
             decision = refutation(fault.map(Some), Method::RandomRuns)?;
         }
         if decision.is_none() {
-            decision = self.search_fully(!is_refuting && self.stubborn.is_none());
+            decision = self.search_fully(!is_refuting && self.is_alone());
         }
         if decision.is_none() {
             decision = self.search_stubbornly()?;
+        }
+        if decision.is_none() && self.round > 0 {
+            // Its steps are longer, so this is about the time of all the others together.
+            let answer = self.diagrams.decide(self.problem.goal, self.steps)?;
+            decision = answer.map(|answer| at_once(answer, Method::DecisionDiagrams));
         }
         if decision.is_none() && is_refuting && self.round > 0 {
             let mut effort = Effort::new(self.steps, self.budget);
@@ -84,7 +92,13 @@ impl Turns<'_> {
         }
         self.steps = self.steps.saturating_mul(ROUND_GROWTH);
         self.round += 1;
-        Ok(decision.or_else(|| self.exhausted.take_if(|_| self.stubborn.is_none())))
+        let is_alone = self.is_alone();
+        Ok(decision.or_else(|| self.exhausted.take_if(|_| is_alone)))
+    }
+
+    /// No search is left that can prove soundness, but the full one.
+    fn is_alone(&self) -> bool {
+        self.stubborn.is_none() && self.diagrams.has_given_up()
     }
 
     fn search_fully(&mut self, is_last_resort: bool) -> Option<Decision> {

@@ -1,4 +1,4 @@
-//! The efforts of the full search.
+//! The efforts of the full search and of decision diagrams.
 
 // The full search. No size depends on the number of threads, so no result does.
 
@@ -56,3 +56,30 @@ pub const PIVOTS: usize = 3;
 
 /// Distinct deadlocks that `explain` gets. Further ones mostly repeat a cause.
 pub const MOST_DEADLOCKS: usize = 16;
+
+// Decision diagrams. One of their steps takes some tens of nanoseconds.
+
+/// Every place is a level of recursion, and a browser's stack has one mebibyte.
+pub const DIAGRAM_PLACES: usize = 1_500;
+
+/// Steps in all: ten seconds and a few gibibytes. A diagram that is still growing then rarely stops,
+/// and would halve the time and memory that the full search has.
+pub const DIAGRAM_STEPS: u64 = 1 << 27;
+
+/// Where states are capped, so are the steps, at a few times what the full search would take.
+pub const DIAGRAM_STEPS_PER_STATE: u64 = 8;
+
+/// Steps in each order's first turn, which is enough for a net of a few dozen places.
+pub const FIRST_DIAGRAM_TURN: u64 = 1 << 12;
+
+/// When turns have grown this long, the best order is in doubt, and the next best takes part.
+pub const TURN_OF_FURTHER_ORDERS: u64 = 1 << 19;
+
+/// Rounds of FORCE. A place feels only its neighbours in each, so a long chain needs many.
+pub const FORCE_ROUNDS: usize = 400;
+
+/// Passes in which every place is moved to its best position. Later ones change next to nothing.
+pub const SIFTING_PASSES: usize = 4;
+
+/// `explore` lists this many states in a few milliseconds, so up to here diagrams cannot pay.
+pub const STATES_BEFORE_DIAGRAMS: u64 = 1 << 14;
