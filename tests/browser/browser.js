@@ -43,7 +43,7 @@ export function openReport(test, words, options) {
 /** The tokens that are drawn in the report on show, by the id of their element. */
 export async function tokens(page) {
   const drawn = await page
-    .locator(".report:not([hidden]) .tokens > g")
+    .locator(".report:not([hidden]) figure:not([hidden]) .tokens > g")
     .evaluateAll((all) => all.map((token) => [token.dataset.id, Number(token.dataset.count)]));
   const counts = {};
   for (const [id, count] of drawn) counts[id] = (counts[id] ?? 0) + count;

@@ -59,7 +59,7 @@ describe("the player", () => {
     const page = await openReport(t, DEADLOCK, { reducedMotion: "no-preference" });
     await page.keyboard.press("p");
     await page.waitForFunction(() => document.querySelector(".tokens").getAnimations({ subtree: true }).length > 0);
-    await page.locator('.player[aria-busy="false"] [data-action="play"][aria-pressed="false"]').waitFor();
+    await page.locator('.player[aria-busy="false"] .primary[aria-pressed="false"]').waitFor();
     await assertTokensLieIn(page, markingsOfTheDeadlock().at(-1));
   });
 
@@ -73,6 +73,20 @@ describe("the player", () => {
     assert.match(await page.locator(".position").textContent(), /round 12$/);
     await page.keyboard.press("Shift+P");
     assert.match(await page.locator(".position").textContent(), /round 1[3-9]$/, "playing goes on within the loop");
+  });
+
+  test("folds the steps that the fault does not need", async (t) => {
+    const graph = JSON.parse(deadlockingGraph({}));
+    const chain = ["start", "fork", "a", "b", "c", "end"];
+    graph.nodes.push({ id: "fork", kind: "and" }, ...[..."abc"].map((id) => ({ id, kind: "task" })));
+    graph.edges[0].from = "fork";
+    graph.edges.push(...chain.slice(1).map((to, index) => ({ from: chain[index], to })));
+    const words = ["check", scratchFile("aside.json", JSON.stringify(graph))];
+    const [page, [{ findings }]] = [await openReport(t, words), reports(...words)];
+    const steps = await page.locator(".steps button").allTextContents();
+    assert.match(steps.at(-1), /^\(\d steps elsewhere\)$/);
+    assert.ok(!steps.includes("b") && findings[0].trace.includes("b"));
+    assert.deepEqual(await tokens(page), findings[0].marking);
   });
 
   test("ends on the report's marking for every sample, in every language", async (t) => {
@@ -91,15 +105,61 @@ describe("the player", () => {
 describe("the panel", () => {
   const highlighted = (page) => page.locator("figure:not([hidden]) .highlights > :not([hidden])");
 
-  test("highlights the finding or repair that is chosen, and nothing else", async (t) => {
+  test("highlights the finding that is chosen, or draws the repair with its new symbol", async (t) => {
     const page = await openReport(t, ["explain", scratchFile("graph.json", deadlockingGraph({}))]);
+    const symbols = () => page.locator("figure:not([hidden]) .node > title").allTextContents();
+    const parallel = async () => (await symbols()).filter((title) => title.startsWith("AND")).length;
     assert.match(await highlighted(page).getAttribute("class"), /error/);
-    const repair = page.getByRole("button", { name: "Repair 1" });
-    await repair.click();
-    assert.match(await highlighted(page).getAttribute("class"), /good/);
-    assert.equal(await highlighted(page).locator(".count").first().textContent(), "1");
+    assert.equal(await parallel(), 1);
+    await page.getByRole("button", { name: "Repair 1" }).click();
+    assert.notEqual(await parallel(), 1);
+    assert.equal(await highlighted(page).locator(".good .count").textContent(), "1");
     assert.ok(await page.locator(".player").isHidden());
     assert.deepEqual(await tokens(page), {});
+  });
+
+  test("draws what a repair adds, strikes out what it removes, and stresses edit by edit", async (t) => {
+    const arc = (from, to) => `<arc id="${from}-${to}" source="${from}" target="${to}"/>`;
+    const steps = [["i", "a"], ["a", "p"], ["p", "b"], ["b", "q"], ["q", "c"], ["c", "r"], ["r", "d"], ["d", "o"], ["a", "q"], ["c", "o"]];
+    const nodes = [..."ipqro"].map((id) => `<place id="${id}"/>`).join("") + [..."abcd"].map((id) => `<transition id="${id}"/>`).join("");
+    const words = ["explain", scratchFile("twice.pnml", `<pnml><net id="n">${nodes}${steps.map((ends) => arc(...ends)).join("")}</net></pnml>`)];
+    const [page, [{ repairs }]] = [await openReport(t, words), reports(...words)];
+    assert.ok(repairs[0].edits.length > 1 && repairs[0].edits.some(({ removes }) => removes.length > 0));
+    await page.getByRole("button", { name: "Repair 1" }).click();
+    for (const [index, { adds, changes, removes }] of repairs[0].edits.entries()) {
+      await page.locator(".chosen [data-edit]").nth(index).click();
+      const stressed = page.locator("figure:not([hidden]) .edit:not(.dimmed)");
+      const counts = [await stressed.locator(".good .accent").count(), await stressed.locator(".strike").count()];
+      assert.deepEqual(counts, [adds.length + changes.length, removes.length]);
+    }
+  });
+
+  test("says of a formula what the text says, and marks what it names", async (t) => {
+    const stuck = scratchFile("stuck.json", deadlockingGraph({}));
+    const said = [];
+    for (const words of [[stuck, "never(first)", "AF done(end)"], ["examples/atm.bpmn", "AF final"], ["examples/atm.bpmn", "AF final", "--fair"]]) {
+      const page = await openReport(t, ["query", ...words]);
+      const text = joinwise("query", ...words).replace(/\s+/g, " ").toLowerCase();
+      for (const line of await page.locator(".verdict, .finding .signed, .told, .finding .particulars > .quiet").allTextContents()) {
+        assert.ok(text.includes(line.toLowerCase()), `${line}\n${text}`);
+        said.push(line);
+      }
+      if (words[0] === stuck) assert.equal(await highlighted(page).locator(".badge").count(), 1);
+    }
+    for (const phrase of [/^Vacuous$/, /the case is stuck/, /then for ever/, /--fair.*would not count/, /--fair.*counts only/]) {
+      assert.ok(said.some((line) => phrase.test(line)), String(phrase));
+    }
+  });
+
+  test("blames a formula file for its own error", async (t) => {
+    const formulas = scratchFile("rules.ctl", "AG (");
+    const page = await openReport(t, ["query", "pnml/claim.pnml", "--file", formulas]);
+    assert.equal(await page.locator("h1 bdi").first().textContent(), formulas);
+  });
+
+  test("sets code in its advice as code", async (t) => {
+    const page = await openReport(t, ["check", "xrl/unsound/condition.xrl"]);
+    assert.equal(await page.locator(".help code").first().textContent(), "timeout");
   });
 
   test("lists formulas, and plays a counterexample", async (t) => {
@@ -223,7 +283,7 @@ describe("the index", () => {
     await page.getByRole("searchbox").fill("PNML livelock");
     await page.getByRole("link", { name: "pnml/livelock.pnml" }).click();
     await page.locator(".report:not([hidden]) .player").waitFor();
-    assert.equal(await page.title(), "livelock.pnml: unsound · joinwise");
+    assert.match(await page.title(), /^livelock.pnml .*: unsound/);
     await page.reload();
     await page.keyboard.press("Escape");
     await page.getByRole("searchbox").waitFor();
@@ -240,7 +300,7 @@ describe("the index", () => {
 
   test("finds any finding, a kind by its name, a verdict as a word, and letters without their accents", async (t) => {
     const accented = scratchFile("accents.json", deadlockingGraph({ name: "Prüfung" }));
-    const words = ["explain", "pnml", accented];
+    const words = ["explain", "pnml", "tests/reported", accented];
     const [page, all] = [await openReport(t, words), reports(...words)];
     const filesWith = (condition) => all.filter(condition).map(({ file }) => file).sort();
     const isDead = ({ kind }) => kind === "dead_transition";

@@ -6,7 +6,8 @@ use std::time::Duration;
 use joinwise_net::{Census, Limit, Method, Properties};
 
 use crate::{
-    Assumption, Element, Explanation, Finding, Model, Position, Site, Source, Span, Witness,
+    Assumption, Element, ElementId, Explanation, Finding, Model, Position, Site, Source, Span,
+    Witness,
 };
 
 /// Ordered by precedence: the verdict on several models is the least of theirs.
@@ -111,6 +112,8 @@ pub struct FormulaAnswer {
     /// Its name in a formula file.
     pub name: Option<String>,
     pub formula: String,
+    /// Those that the formula names.
+    pub elements: Vec<ElementId>,
     /// `None` if a limit was reached.
     pub holds: Option<bool>,
     /// A rule that holds only because no run completes.

@@ -34,6 +34,7 @@ pub fn answer(mut model: Model, queries: &[Query], options: Options, budget: &Bu
         let mut answer = FormulaAnswer {
             name: query.query.name.clone(),
             formula: query.query.text().to_owned(),
+            elements: query.elements.concat(),
             notes: query.notes,
             ..FormulaAnswer::default()
         };
@@ -41,6 +42,7 @@ pub fn answer(mut model: Model, queries: &[Query], options: Options, budget: &Bu
             Ok(outcome) => record(&model, outcome, &mut answer),
             Err(limit) => record_limit(&model, limit, budget, &mut report),
         }
+        answer.notes.extend(note_on_fairness(&answer, options));
         report.verdict = report.verdict.min(match answer.holds {
             Some(true) => Verdict::Sound,
             Some(false) => Verdict::Unsound,
@@ -102,6 +104,17 @@ fn record(model: &Model, outcome: Outcome, answer: &mut FormulaAnswer) {
     answer.witness = outcome.witness;
     answer.method = Some(outcome.method);
     answer.states = outcome.states;
+}
+
+/// Whether a loop may go round for ever decides many formulas.
+fn note_on_fairness(answer: &FormulaAnswer, options: Options) -> Option<String> {
+    let has_cycle = (answer.witness.as_ref()).is_some_and(|it| !it.cycle.is_empty());
+    let note = match (options.fair, has_cycle) {
+        (true, _) => "with --fair, a run counts only if it leaves every loop that has a way out",
+        (false, true) => "with --fair, a run that stays in a loop with a way out would not count",
+        (false, false) => return None,
+    };
+    Some(note.to_owned())
 }
 
 fn record_limit(model: &Model, limit: Limit, budget: &Budget, report: &mut Report) {

@@ -9,7 +9,7 @@ import { Player } from "./player.js";
 
 /**
  * `first` is the card that the report opens with.
- * @typedef {{tone: string, elements: number[], run: Run | null}} Card
+ * @typedef {{title: string, tone: string, isRepair: boolean, elements: number[], run: Run | null}} Card
  * @typedef {{first: number | null, spots: Spot[], cards: Card[]}} ReportData
  */
 

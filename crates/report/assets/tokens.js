@@ -25,10 +25,18 @@ export class Tokens {
     this.layer = layer;
     this.ground = ground;
     this.spots = spots;
+    /** @type {Map<number, number>} */
+    this.counts = new Map();
+  }
+
+  /** For when the ground has changed. */
+  redraw() {
+    this.show(this.counts);
   }
 
   /** @param {Map<number, number>} counts By spot. */
   show(counts) {
+    this.counts = counts;
     this.layer.replaceChildren();
     for (const [spot, count] of counts) {
       const at = this.ground.anchorOf(spot);

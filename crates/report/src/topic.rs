@@ -2,8 +2,8 @@
 
 use hashbrown::HashSet;
 use joinwise_model::{
-    Assumption, ElementId, Finding, FormulaAnswer, Mention, Model, Repair, Report, Severity, Site,
-    Verdict, wording,
+    Assumption, Edit, ElementId, Finding, FormulaAnswer, Mention, Model, Repair, Report, Severity,
+    Site, Verdict, wording,
 };
 
 use crate::phrases;
@@ -36,6 +36,7 @@ pub struct Topic<'a> {
     /// One for each site, the elements first, as the drawing numbers them.
     pub mentions: Vec<Mention>,
     pub story: Option<Story>,
+    pub repair: Option<&'a Repair>,
 }
 
 impl Group {
@@ -151,6 +152,7 @@ impl<'a> Topic<'a> {
             help: None,
             mentions: Vec::new(),
             story: None,
+            repair: None,
         }
     }
 
@@ -200,16 +202,23 @@ impl<'a> Topic<'a> {
             Some(name) => format!("{outcome}: {name}"),
             None => outcome.to_owned(),
         };
-        Self {
+        let topic = Self {
             details: &answer.notes,
             story: (model.zip(answer.witness.as_ref())).map(|(model, it)| Story::of(model, it)),
             ..Self::new(Group::Formulas, tone, title, &answer.formula)
-        }
+        };
+        topic.about(&answer.elements)
     }
 
     fn of_repair((number, repair): (usize, &'a Repair)) -> Self {
         let title = format!("repair {number}, checked to be sound");
-        Self::new(Group::Repairs, Tone::Good, title, &repair.description).about(&repair.elements)
+        let changed = |edit: &'a Edit| edit.changed.iter().map(|&(original, _)| original);
+        let touched = |edit: &'a Edit| edit.removed.iter().copied().chain(changed(edit));
+        let topic = Self {
+            repair: Some(repair),
+            ..Self::new(Group::Repairs, Tone::Good, title, &repair.description)
+        };
+        topic.about(&Vec::from_iter(repair.edits.iter().flat_map(touched)))
     }
 
     fn of_assumption(assumption: &'a Assumption) -> Self {

@@ -1,6 +1,6 @@
 //! A finding, formula, repair or assumption as the side panel shows it.
 
-use joinwise_model::{Mention, Report, Site, Source, Span, wording};
+use joinwise_model::{Edit, Mention, Report, Site, Source, Span, wording};
 
 use crate::draw::paint::BADGES;
 use crate::markup::Escaped;
@@ -28,6 +28,12 @@ pub struct Reference {
     pub excerpt: Option<Excerpt>,
 }
 
+pub struct EditLine<'a> {
+    /// The fault that this edit and the next ones remove, where the repair removes several.
+    pub fault: Option<&'a str>,
+    pub instruction: &'a str,
+}
+
 pub struct Excerpt {
     pub line: usize,
     pub column: usize,
@@ -38,12 +44,14 @@ pub struct Excerpt {
 
 impl<'a> Card<'a> {
     pub fn new(report: &'a Report, number: usize, topic: &'a Topic<'a>) -> Self {
-        let listed = topic.mentions.iter().take(BADGES);
+        // A repair lists its edits instead.
+        let mentions = topic.repair.map_or(&topic.mentions[..], |_| &[]);
+        let listed = mentions.iter().take(BADGES);
         Self {
             references: listed
                 .map(|mention| Reference::new(report, mention))
                 .collect(),
-            unlisted: topic.mentions.len().saturating_sub(BADGES),
+            unlisted: mentions.len().saturating_sub(BADGES),
             report,
             number,
             topic,
@@ -67,6 +75,30 @@ impl<'a> Card<'a> {
         self.topic.group == Group::Formulas
     }
 
+    /// The edits of a repair that has several. A single one is the card's message.
+    pub fn edits(&self) -> Vec<EditLine<'_>> {
+        let edits = self.topic.repair.map_or(&[][..], |repair| &repair.edits);
+        let has_several_faults = edits.iter().any(|edit| edit.fault != edits[0].fault);
+        let line = |(index, edit): (usize, &'a Edit)| {
+            let is_first = index == 0 || edits[index - 1].fault != edit.fault;
+            let fault = self.report.findings.get(edit.fault);
+            EditLine {
+                fault: (fault.filter(|_| has_several_faults && is_first)).map(|it| &*it.message),
+                instruction: &edit.instruction,
+            }
+        };
+        let listed = edits.iter().enumerate().filter(|_| edits.len() > 1);
+        listed.map(line).collect()
+    }
+
+    /// As HTML.
+    pub fn message(&self) -> String {
+        match self.edits().len() {
+            0 => self.prose_sentence(self.topic.message),
+            edits => wording::count(edits as u64, "edit"),
+        }
+    }
+
     /// How a formula's run goes and ends, which no message says.
     pub fn lines(&self) -> Vec<Line> {
         match (&self.topic.story, &self.report.model) {
@@ -75,23 +107,8 @@ impl<'a> Card<'a> {
         }
     }
 
-    /// As HTML, with `code` set as code. Backticks that come from the user's file stay.
     pub fn prose(&self, text: &str) -> String {
-        let is_users = |quoted: &str| {
-            (self.report.source.as_ref()).is_some_and(|source| source.text.contains(quoted))
-        };
-        let (mut html, mut rest) = (String::new(), text);
-        while let Some((before, after)) = rest.split_once('`')
-            && let Some((code, after)) = after.split_once('`')
-        {
-            let [open, close] = match is_users(&format!("`{code}`")) {
-                true => ["`", "`"],
-                false => ["<code>", "</code>"],
-            };
-            html += &format!("{}{open}{}{close}", Escaped(before), Escaped(code));
-            rest = after;
-        }
-        format!("{html}{}", Escaped(rest))
+        prose(self.report, text)
     }
 
     pub fn prose_sentence(&self, text: &str) -> String {
@@ -144,4 +161,22 @@ impl Excerpt {
             after: format!("{}{}", &text[end..last], ellipsis(last < line.end)),
         }
     }
+}
+
+/// As HTML, with `code` set as code. Backticks that come from the user's file stay.
+pub fn prose(report: &Report, text: &str) -> String {
+    let is_users =
+        |quoted: &str| (report.source.as_ref()).is_some_and(|it| it.text.contains(quoted));
+    let (mut html, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('`')
+        && let Some((code, after)) = after.split_once('`')
+    {
+        let [open, close] = match is_users(&format!("`{code}`")) {
+            true => ["`", "`"],
+            false => ["<code>", "</code>"],
+        };
+        html += &format!("{}{open}{}{close}", Escaped(before), Escaped(code));
+        rest = after;
+    }
+    format!("{html}{}", Escaped(rest))
 }

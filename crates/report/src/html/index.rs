@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 use joinwise_model::Verdict;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::card::prose;
 use super::sheet::Sheet;
 use crate::phrases;
 use crate::topic::{Group, capitalized};
@@ -23,7 +24,7 @@ pub struct Row {
     pub headline: String,
     /// The verdict whose colour the headline takes.
     pub colour: Verdict,
-    /// The title and the message of the first fault.
+    /// The title of the first fault, and its message as HTML.
     pub summary: Option<(String, String)>,
     pub has_model: bool,
 }
@@ -42,7 +43,7 @@ impl Row {
             verdict: sheet.report.verdict,
             headline,
             colour,
-            summary: first.map(|it| (capitalized(&it.title), it.message.to_owned())),
+            summary: first.map(|it| (capitalized(&it.title), prose(sheet.report, it.message))),
             has_model: sheet.report.model.is_some(),
         }
     }

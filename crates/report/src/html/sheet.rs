@@ -63,7 +63,13 @@ impl<'a> Sheet<'a> {
         let spots = (self.spots.iter()).filter_map(|it| Some(spot(model?, it)));
         let cards = self.topics.iter().zip(&self.runs).map(|(topic, run)| {
             let elements = Vec::from_iter(topic.elements().map(ElementId::index));
-            json!({"tone": topic.tone.name(), "elements": elements, "run": run})
+            json!({
+                "title": capitalized(&topic.title),
+                "tone": topic.tone.name(),
+                "isRepair": topic.repair.is_some(),
+                "elements": elements,
+                "run": run,
+            })
         });
         let [spots, cards]: [Value; 2] = [spots.collect(), cards.collect()];
         let data = json!({"first": self.first, "spots": spots, "cards": cards});

@@ -8,15 +8,20 @@ use hashbrown::HashSet;
 use joinwise_model::{ElementId, Model};
 use joinwise_net::{PlaceId, Run, TransitionId};
 
-/// The run's steps, each with whether it is needed. The needed ones come first if they can.
+/// The run's steps, each with whether it is needed. The others come last, where they can.
 pub fn sorted(
     model: &Model,
     run: &Run,
     at_fault: impl Iterator<Item = ElementId>,
 ) -> Vec<(TransitionId, bool)> {
-    let original = marked(model, &run.steps, &at_fault.collect());
-    let mut sorted = original.clone();
-    sorted.sort_by_key(|&(_, is_needed)| !is_needed);
+    let at_fault = at_fault.collect();
+    let original = marked(model, &run.steps, &at_fault, false);
+    let is_early = marked(model, &run.steps, &at_fault, true)
+        .into_iter()
+        .map(|it| it.1);
+    let mut sorted = Vec::from_iter(is_early.zip(original.iter().copied()));
+    sorted.sort_by_key(|&(is_early, _)| !is_early);
+    let sorted: Vec<_> = sorted.into_iter().map(|(_, step)| step).collect();
     let reordered = Run {
         start: run.start,
         steps: sorted.iter().map(|&(step, _)| step).collect(),
@@ -27,10 +32,12 @@ pub fn sorted(
     }
 }
 
+/// With `minds_resets`, also the steps that must come before a needed one that would cancel them.
 fn marked(
     model: &Model,
     steps: &[TransitionId],
     at_fault: &HashSet<ElementId>,
+    minds_resets: bool,
 ) -> Vec<(TransitionId, bool)> {
     let net = &model.net;
     let is_at_fault = |step: TransitionId| at_fault.contains(&model.origins[step].element);
@@ -50,6 +57,7 @@ fn marked(
         if is_needed {
             wanted.extend(arcs.needs().map(|(place, _)| place));
             inhibiting.extend(arcs.inhibitors.iter().map(|arc| arc.0));
+            inhibiting.extend(arcs.resets.iter().filter(|_| minds_resets));
         }
         marked.push((step, is_needed));
     }

@@ -9,6 +9,7 @@ use super::{edges, inscription, nodes, shape};
 use crate::draw::Drawing;
 use crate::draw::geometry::{Outline, Point, Rect, Size, point, size};
 use crate::draw::ground::Ground;
+use crate::draw::revision::Marks;
 use crate::draw::scene::{Edge, Node, Scene};
 
 /// So many highlighted elements get a number.
@@ -31,6 +32,34 @@ impl Drawing<'_> {
             }
         }
         outlines + &badges
+    }
+
+    /// What an edit takes away, struck out, and what it brings, with the edit's number.
+    pub fn edit(&self, marks: &Marks, number: usize) -> impl Display {
+        fmt::from_fn(move |out| {
+            write!(out, r#"<g class="gone error">"#)?;
+            for &element in &marks.gone {
+                write!(out, "{}", self.accent(element))?;
+                let on_edge = |Edge { path, .. }: &Edge| path.along(path.length() * 0.6).0;
+                let centre = self.scene.node(element).map(|node| node.frame.centre());
+                if let Some(centre) = centre.or(self.scene.edge(element).map(on_edge)) {
+                    let corner = centre - point(7.0, 7.0);
+                    write!(
+                        out,
+                        r#"<path class="strike" d="M{corner}l14 14m0-14-14 14"/>"#
+                    )?;
+                }
+            }
+            write!(out, r#"</g><g class="good">"#)?;
+            for &element in &marks.fresh {
+                write!(out, "{}", self.accent(element))?;
+            }
+            let mut spots = marks.elements().flat_map(|it| badge_spots(&self.scene, it));
+            if let Some(spot) = spots.next() {
+                write!(out, "{}", badge(spot.centre(), number))?;
+            }
+            write!(out, "</g>")
+        })
     }
 
     fn accent(&self, element: ElementId) -> impl Display {
