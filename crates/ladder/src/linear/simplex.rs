@@ -7,7 +7,8 @@
 //! so as to help, that row proves that there is no solution.
 //!
 //! Neither argument depends on the right sides. So they can be changed between two solutions, and
-//! the second then takes few pivots. Bland's rule keeps the pivots from cycling.
+//! the second then takes few pivots. The shortest row goes first, which keeps the others short; after
+//! many pivots Bland's rule takes over, which cannot cycle.
 
 use joinwise_net::Limit;
 use joinwise_net::effort::Effort;
@@ -60,12 +61,15 @@ impl Simplex {
         for row in &self.rows {
             deficits.push(self.deficit(row, sides, effort)?);
         }
+        let mut free_pivots = self.rows.len();
         loop {
+free_pivots = free_pivots.saturating_sub(1);
+let rank = |&index: &usize| (self.rows[index].len() * free_pivots.min(1), self.basic[index]);
             let is_violated = |&index: &usize| {
                 deficits[index] > 0 || (deficits[index] < 0 && self.is_fixed(self.basic[index]))
             };
             let violated = (0..self.rows.len()).filter(is_violated);
-            let Some(leaving) = violated.min_by_key(|&index| self.basic[index]) else {
+            let Some(leaving) = violated.min_by_key(rank) else {
                 return Ok(Solution::Least(self.values(&deficits)));
             };
             let Some(entering) = self.entering(leaving, deficits[leaving].signum())? else {

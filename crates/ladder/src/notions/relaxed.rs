@@ -8,7 +8,7 @@
 use fixedbitset::FixedBitSet;
 use joinwise_engine::{State, StateSpace};
 use joinwise_net::effort::Effort;
-use joinwise_net::effort::structure::NOTION_EXTRA_STEPS;
+use joinwise_net::effort::structure::LISTING_STEPS;
 use joinwise_net::{Budget, Goal, Limit, Method, Net, Run, TransitionId};
 
 use super::{Shortcuts, nearby, proved_by};
@@ -31,7 +31,7 @@ pub fn usefulness(
     shortcuts: Shortcuts,
     budget: &Budget,
 ) -> Result<Usefulness, Limit> {
-    tally(net, goal, shortcuts, NOTION_EXTRA_STEPS, budget)
+    tally(net, goal, shortcuts, LISTING_STEPS, budget)
 }
 
 /// Stops at the first useless transition.
@@ -77,7 +77,7 @@ fn tally(
 struct Tally<'a> {
     net: &'a Net,
     goal: &'a Goal,
-    /// The most that a turn may take once the verdict is in.
+    /// The most that a search may take once the verdict is in.
     listing_steps: u64,
     runs: Vec<Run>,
     /// Neither on one of the runs, nor known to be useless.
@@ -145,13 +145,13 @@ impl<'a> Tally<'a> {
         let mut is_covered = false;
         for turn in turns(steps) {
             let useless = self.useless.count_ones(..);
-            if self.open.is_clear() || (useless > 0 && turn > self.listing_steps) {
+            if self.open.is_clear() || self.affordable(turn) == 0 {
                 break;
             }
             self.seek_runs(&mut searches, turn, budget)?;
             if !self.open.is_clear()
                 && !is_covered
-                && let Some(graph) = whole_graph(self.net, &self.goal.starts, turn, budget)?
+                && let Some(graph) = whole_graph(self.net, &self.goal.starts, self.affordable(turn), budget)?
             {
                 self.keep_only(&self.on_paths_to_an_end(&graph), Method::Coverability);
                 is_covered = true;
@@ -161,6 +161,13 @@ impl<'a> Tally<'a> {
             }
         }
         self.open.is_clear().then_some(()).ok_or(Limit::States)
+    }
+
+    fn affordable(&self, steps: u64) -> u64 {
+        match self.useless.is_clear() {
+            true => steps,
+            false => steps.min(self.listing_steps),
+        }
     }
 
     /// One for each start and final marking that the state equation leaves, with that start.
@@ -195,7 +202,7 @@ impl<'a> Tally<'a> {
                 if !self.open.contains(step.index()) || !search.steps().any(|it| it == step) {
                     continue;
                 }
-                let effort = &mut Effort::new(share, budget);
+                let effort = &mut Effort::new(self.affordable(share), budget);
                 match search.search(Some(step), &|marking| goal.is_final(marking), effort) {
                     Ok(Some(steps)) => {
                         let start = *start;

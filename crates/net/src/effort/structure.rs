@@ -42,11 +42,15 @@ pub const FIRST_DIRECTED_STEPS: u64 = 1 << 18;
 
 /// Their last turn, a second or two. They need not end on an unbounded net, and on a bounded one
 /// the full search is still to come.
-pub const NOTION_STEPS: u64 = 1 << 29;
+pub const NOTION_STEPS: u64 = 1 << 28;
 
-/// Their last turn where no verdict depends on it: to name more useless transitions, to find a run
-/// that is known to exist, or for the other notions that `explain` lists.
-pub const NOTION_EXTRA_STEPS: u64 = 1 << 26;
+/// Their last turn where no verdict depends on it: to find a run that is known to exist, or for the
+/// other notions that `explain` lists.
+pub const NOTION_EXTRA_STEPS: u64 = 1 << 25;
+
+/// One search, once some transition is known to be useless and only the list is still to be made
+/// whole. A run that is found at all is nearly always found within this.
+pub const LISTING_STEPS: u64 = 1 << 22;
 
 /// What a state of the full search is worth in steps, where the states are capped.
 pub const NOTION_STEPS_PER_STATE: u64 = 1 << 12;
