@@ -11,6 +11,7 @@ mod giants;
 mod harness;
 mod ibm;
 mod limits;
+mod notions;
 mod readers;
 
 use anyhow::{Result, ensure};
@@ -27,6 +28,7 @@ const SUITES: &[Suite] = &[
     ("explain-speed", explain::speed),
     ("ibm", ibm::against_lola),
     ("bpmn", bpmn::against_analyzer),
+    ("notions", notions::mined),
     ("giants", giants::check),
     ("draw", draw::pages),
     ("explore", explore::against_spin),

@@ -10,6 +10,7 @@ mod findings;
 mod folders;
 mod input_limits;
 mod limits;
+mod notions;
 mod output;
 mod pictures;
 mod query;

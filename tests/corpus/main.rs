@@ -8,6 +8,7 @@ mod exports;
 mod iso;
 mod mcc;
 mod nets;
+mod notions;
 mod slips;
 mod uml;
 mod verdicts;
@@ -29,6 +30,7 @@ const SUITES: &[&[Test]] = &[
     iso::TESTS,
     mcc::TESTS,
     nets::TESTS,
+    notions::TESTS,
     slips::TESTS,
     uml::TESTS,
     verdicts::TESTS,

@@ -8,7 +8,7 @@ use joinwise_net::effort::diagnose::{SECOND_LOOK, STATES_PER_PROCESS_ALONE};
 use joinwise_net::{Budget, Fault, Goal, Method, Properties};
 
 use crate::decide::{Outcome, Strategy, decide};
-use crate::{findings, probes};
+use crate::{findings, notions, probes};
 
 const BETWEEN_POOLS: &str = "each process is sound alone, so the fault lies between pools; it may come from two choices that read the same data";
 
@@ -19,6 +19,7 @@ pub fn check(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> R
         Err(reason) => report.findings.push(Finding::clone(reason)),
         Ok(goal) => judge(model, goal, strategy, options, &mut report),
     }
+    notions::qualify(&mut report);
     report.findings.extend(model.remarks.iter().cloned());
     report.findings.sort_by_key(|finding| finding.severity);
     report
@@ -35,9 +36,13 @@ fn judge(
     let decided = decide(model, goal, strategy, budget);
     report.verdict = decided.verdict();
     (report.method, report.states) = (Some(decided.method), decided.states);
+    let crowd = decided
+        .cases
+        .and_then(|cases| model.clone().with_cases(cases));
+    report.model = crowd.map(Arc::new).or(report.model.take());
     match decided.outcome {
         Outcome::Sound => {
-            report.properties = Properties::SOUND;
+            (report.properties, report.findings) = (Properties::SOUND, decided.notes);
             // The side questions are about the net, which such a verdict has not looked at.
             if !matches!(decided.method, Method::Syntax | Method::Position) {
                 probes::add_remarks(model, goal, budget, report);
@@ -46,7 +51,11 @@ fn judge(
         Outcome::Fault(fault) => describe(model, goal, &fault, budget, report),
         Outcome::Findings(errors) => {
             let disproves = |kind| errors.iter().any(|it| it.kind == kind).then_some(false);
-            report.properties.option_to_complete = disproves(Kind::Deadlock);
+            report.properties.option_to_complete =
+                [Kind::Deadlock, Kind::Livelock, Kind::UnreachableEnd]
+                    .into_iter()
+                    .find_map(disproves);
+            report.properties.proper_completion = disproves(Kind::ImproperCompletion);
             report.properties.no_dead_transitions = disproves(Kind::DeadTransition);
             report.findings = errors;
         }

@@ -13,6 +13,7 @@ pub mod findings;
 #[cfg(test)]
 mod fixtures;
 pub mod joins;
+mod notions;
 mod probes;
 pub mod slips;
 pub mod structure;

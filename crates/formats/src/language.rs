@@ -86,8 +86,10 @@ pub(crate) fn first_word(text: &str) -> &str {
 pub struct ReadOptions {
     /// Overrides what the content and the ending say.
     pub language: Option<&'static Language>,
-    /// For nets: classical or extended.
+    /// For nets.
     pub notion: Option<Notion>,
+    /// For nets: how many cases start at once.
+    pub cases: Option<std::num::NonZeroU32>,
     /// For XRL: any departure from the DTD is invalid.
     pub strict: bool,
     /// For BPMN: each process alone, with every message available.
@@ -102,6 +104,7 @@ impl Default for ReadOptions {
         Self {
             language: None,
             notion: None,
+            cases: None,
             strict: false,
             per_process: false,
             executable: false,

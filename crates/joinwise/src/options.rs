@@ -16,6 +16,49 @@ pub enum Notion {
     Classical,
     /// For nets with several start and end places, as XRL's translation has.
     Extended,
+    /// As classical, but transitions may be dead.
+    Weak,
+    /// Every transition lies on some run that completes.
+    Relaxed,
+    /// Some run completes.
+    Easy,
+    /// Weakly sound for every number of cases at once.
+    Generalised,
+}
+
+/// By the names that `--notion` takes.
+impl std::str::FromStr for Notion {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let wanted = name.to_ascii_lowercase().replace("ized", "ised");
+        let known = Self::ALL.map(|notion| notion.internal().name());
+        let position = known.iter().position(|&it| it == wanted);
+        let unknown = || Error::refused(format!("{name} is no notion: {}", known.join(", ")));
+        position.map(|at| Self::ALL[at]).ok_or_else(unknown)
+    }
+}
+
+impl Notion {
+    const ALL: [Self; 6] = [
+        Self::Classical,
+        Self::Weak,
+        Self::Relaxed,
+        Self::Easy,
+        Self::Generalised,
+        Self::Extended,
+    ];
+
+    fn internal(self) -> joinwise_model::Notion {
+        match self {
+            Self::Classical => joinwise_model::Notion::Classical,
+            Self::Extended => joinwise_model::Notion::Extended,
+            Self::Weak => joinwise_model::Notion::Weak,
+            Self::Relaxed => joinwise_model::Notion::Relaxed,
+            Self::Easy => joinwise_model::Notion::Easy,
+            Self::Generalised => joinwise_model::Notion::Generalised,
+        }
+    }
 }
 
 /// Checks models within limits. Each option does what the command line's of that name does.
@@ -136,13 +179,24 @@ impl Checker {
     ///
     /// let verdict = |notion| Checker::new().notion(notion).check("pnml/extended.pnml")[0].verdict();
     /// assert_eq!(verdict(Notion::Classical), Verdict::Invalid);
-    /// assert_eq!(verdict(Notion::Extended), Verdict::Sound);
+    /// assert_eq!(verdict("extended".parse()?), Verdict::Sound);
+    /// # Ok::<(), joinwise::Error>(())
     /// ```
     pub fn notion(mut self, notion: Notion) -> Self {
-        self.read.notion = Some(match notion {
-            Notion::Classical => joinwise_model::Notion::Classical,
-            Notion::Extended => joinwise_model::Notion::Extended,
-        });
+        self.read.notion = Some(notion.internal());
+        self
+    }
+
+    /// How many cases a net starts with at once; 0 is as many as its file has.
+    ///
+    /// ```
+    /// use joinwise::{Checker, Verdict};
+    ///
+    /// let verdict = |cases| Checker::new().cases(cases).check("pnml/batch.tpn")[0].verdict();
+    /// assert_eq!((verdict(1), verdict(2)), (Verdict::Sound, Verdict::Unsound));
+    /// ```
+    pub fn cases(mut self, cases: u32) -> Self {
+        self.read.cases = std::num::NonZero::new(cases);
         self
     }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use joinwise_net::{PlaceId, TransitionId};
+
 use crate::{ElementId, Kind, Model};
 
 #[derive(Clone, Debug, Default)]
@@ -9,6 +11,8 @@ pub struct Explanation {
     /// The likeliest first. Each was applied, and the edited model checked to be sound.
     pub repairs: Vec<Repair>,
     pub structure: Option<Structure>,
+    pub notions: Option<Notions>,
+    pub short_circuit: Option<ShortCircuit>,
     pub graph: Option<GraphDiagnosis>,
     /// What a limit cut short, or what does not apply to this model.
     pub undecided: Vec<String>,
@@ -48,6 +52,47 @@ pub struct Edit {
     pub changed: Vec<(ElementId, ElementId)>,
 }
 
+/// Which notions of soundness a net meets; `None` is undecided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Notions {
+    pub classical: Option<bool>,
+    pub weak: Option<bool>,
+    pub relaxed: Option<bool>,
+    pub easy: Option<bool>,
+}
+
+impl Notions {
+    pub fn named(self) -> [(&'static str, Option<bool>); 4] {
+        [
+            ("classical", self.classical),
+            ("weak", self.weak),
+            ("relaxed", self.relaxed),
+            ("easy", self.easy),
+        ]
+    }
+}
+
+/// The net with a step from its end back to its start; `None` is undecided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShortCircuit {
+    pub live: Option<bool>,
+    pub bounded: Option<bool>,
+}
+
+impl ShortCircuit {
+    pub fn named(self) -> [(&'static str, Option<bool>); 2] {
+        [("live", self.live), ("bounded", self.bounded)]
+    }
+}
+
+/// How often to fire some transitions so that the marking of the short-circuited net stays as it was.
+#[derive(Clone, Debug)]
+pub struct TransitionInvariant {
+    pub firings: Vec<(TransitionId, u64)>,
+    /// How often the short circuit fires: 0 for a loop.
+    pub cases: u64,
+}
+
 /// Woflan's structural diagnosis of a net. Each list holds what was proved within the effort allowed.
 #[derive(Clone, Debug, Default)]
 pub struct Structure {
@@ -64,6 +109,11 @@ pub struct Structure {
     pub s_components: Vec<Vec<ElementId>>,
     pub places_outside_s_components: Vec<ElementId>,
     pub places_outside_invariants: Vec<ElementId>,
+    /// It is proved that there are none such.
+    pub is_conservative: bool,
+    /// Minimal ones, each with the weights of its places.
+    pub place_invariants: Vec<Vec<(PlaceId, u64)>>,
+    pub transition_invariants: Vec<TransitionInvariant>,
     pub unbounded_places: Vec<ElementId>,
     pub non_live_transitions: Vec<ElementId>,
 }

@@ -14,6 +14,7 @@ mod notation;
 mod origin;
 mod probe;
 mod report;
+mod silent;
 mod source;
 mod subtype;
 mod trace;
@@ -25,7 +26,8 @@ pub use element::{
     Repetition, Routing, Shape, Trigger,
 };
 pub use explanation::{
-    CorrespondingPair, Edit, Explanation, FaultyJoin, GraphDiagnosis, Nesting, Repair, Structure,
+    CorrespondingPair, Edit, Explanation, FaultyJoin, GraphDiagnosis, Nesting, Notions, Repair,
+    ShortCircuit, Structure, TransitionInvariant,
 };
 pub use finding::{Assumption, Finding, Invalid, Mention, Severity, Site, Witness};
 pub use flow::{FlowGraph, Jump, Side};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use joinwise_net::{Goal, Marking, Method, Net, PlaceId, TransitionId};
+use joinwise_net::{Goal, Marking, Method, Net, PlaceId, Tokens, TransitionId};
 
 use crate::{
     Assumption, ElementId, Elements, Finding, FlowGraph, Jump, Notation, Origins, Probe, Source,
@@ -12,6 +12,10 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notion {
     Classical,
+    Weak,
+    Relaxed,
+    Easy,
+    Generalised,
     Extended,
     Graph,
     Bpmn,
@@ -19,9 +23,44 @@ pub enum Notion {
 }
 
 impl Notion {
+    pub const ALL: [Self; 9] = [
+        Self::Classical,
+        Self::Weak,
+        Self::Relaxed,
+        Self::Easy,
+        Self::Generalised,
+        Self::Extended,
+        Self::Graph,
+        Self::Bpmn,
+        Self::Uml,
+    ];
+
+    /// It speaks of the runs between the start and final markings of classical soundness.
+    pub fn is_between_markings(self) -> bool {
+        !matches!(self, Self::Extended | Self::Graph | Self::Bpmn | Self::Uml)
+    }
+
+    /// One run that goes wrong refutes it.
+    pub fn is_about_every_run(self) -> bool {
+        !matches!(self, Self::Relaxed | Self::Easy)
+    }
+
+    /// Whether a net's transition must be able to fire.
+    pub fn demands(self, is_silent: bool) -> bool {
+        match self {
+            Self::Classical | Self::Relaxed => true,
+            Self::Weak | Self::Easy | Self::Generalised => false,
+            Self::Extended | Self::Graph | Self::Bpmn | Self::Uml => !is_silent,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Classical => "classical",
+            Self::Weak => "weak",
+            Self::Relaxed => "relaxed",
+            Self::Easy => "easy",
+            Self::Generalised => "generalised",
             Self::Extended => "extended",
             Self::Graph => "graph",
             Self::Bpmn => "bpmn",
@@ -84,6 +123,8 @@ pub struct Model {
     /// A group of `must_fire` stands for the element that its transitions originate from, so no
     /// group is empty.
     pub goal: Result<Goal, Box<Finding>>,
+    /// How many cases the goal starts, if that was asked for or a fault needs them.
+    pub cases: Option<Tokens>,
     /// The tokens that a net's file stores, if it stores any.
     pub stored_marking: Option<Marking>,
     pub settled: Option<Settled>,
@@ -121,6 +162,7 @@ impl Model {
             net,
             origins,
             goal,
+            cases: None,
             stored_marking: None,
             settled: None,
             remarks: Vec::new(),
@@ -135,6 +177,16 @@ impl Model {
     /// Whether the net has runs that the model has not, so that a search of it proves no fault.
     pub fn mixes_rounds(&self) -> bool {
         self.rounds.as_ref().is_some_and(|rounds| !rounds.is_exact)
+    }
+
+    /// The same net with this many cases at once. `None` if a count overflows.
+    pub fn with_cases(mut self, cases: Tokens) -> Option<Self> {
+        if let Ok(goal) = &self.goal {
+            let stored = self.stored_marking.as_ref().or(goal.starts.first())?;
+            self.stored_marking = Some(goal.times(stored, cases)?);
+            (self.goal, self.cases) = (Ok(goal.for_cases(cases)?), Some(cases));
+        }
+        Some(self)
     }
 
     /// The markings that witnesses start from: the goal's, or else the stored one.

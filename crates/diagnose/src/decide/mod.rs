@@ -10,7 +10,7 @@ mod rounds;
 
 use joinwise_model::{Finding, Model, Verdict};
 use joinwise_net::replay::{self, ReplayError};
-use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
+use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net, Tokens};
 
 pub use self::accepted::{Accepts, check_accepting};
 use self::accepted::{Ledger, Subject};
@@ -32,6 +32,10 @@ pub struct Decided {
     pub method: Method,
     /// How many markings were stored on the way.
     pub states: u64,
+    /// How many cases a fault of generalised soundness needs. Its runs start from that many.
+    pub cases: Option<Tokens>,
+    /// What shows a sound verdict, where a run can.
+    pub notes: Vec<Finding>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +63,13 @@ pub(crate) struct Question<'a> {
 
 type Rung = fn(Question) -> Option<Decided>;
 
-const RUNGS: &[Rung] = &[by_text, rounds::decide, halting::decide, instances::decide];
+const RUNGS: &[Rung] = &[
+    crate::notions::decide,
+    by_text,
+    rounds::decide,
+    halting::decide,
+    instances::decide,
+];
 
 /// `goal` is that of `model`.
 pub fn decide(model: &Model, goal: &Goal, strategy: Strategy, budget: &Budget) -> Decided {
@@ -132,6 +142,8 @@ impl Decided {
             },
             method,
             states: 0,
+            cases: None,
+            notes: Vec::new(),
         }
     }
 
@@ -140,6 +152,8 @@ impl Decided {
             outcome: Outcome::Unknown(limit),
             method,
             states: 0,
+            cases: None,
+            notes: Vec::new(),
         }
     }
 
@@ -162,6 +176,8 @@ impl From<Decision> for Decided {
             },
             method: decision.method,
             states: decision.states,
+            cases: None,
+            notes: Vec::new(),
         }
     }
 }

@@ -20,12 +20,15 @@ use joinwise_net::{Budget, Goal, Limit, Marking, Net, PlaceId};
 use crate::check::{blame_collaboration, check};
 use crate::decide::Question;
 use crate::joins::{self, Declined};
-use crate::{Strategy, findings, structure};
+use crate::{Strategy, findings, notions, structure};
 
 /// `options` are those that the model was read with, and hold its budget.
 pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
+    let mut report = check(model, strategy, options);
+    // It has as many cases as its fault needs.
+    let model = &report.model.clone().unwrap_or_else(|| Arc::clone(model));
     let Ok(goal) = &model.goal else {
-        return check(model, strategy, options);
+        return report;
     };
     let mut explainer = Explainer {
         model,
@@ -33,7 +36,6 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
         budget: &options.budget,
         explanation: Explanation::default(),
     };
-    let mut report = check(model, strategy, options);
     if model.notation.is_net() {
         let found = structure::of(
             model,
@@ -46,12 +48,21 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
     }
     let joins = explainer.faulty_joins();
     let (root_causes, notes): (Vec<_>, Vec<_>) = joins.into_iter().partition(is_error);
-    if report.verdict == Verdict::Unsound {
+    if report.verdict == Verdict::Unsound && model.notion.is_about_every_run() {
         let faults = explainer.all_faults(root_causes, &mut report);
         report.findings.splice(0..0, faults);
         crate::slips::advice::improve(model, &mut report.findings);
         blame_collaboration(model, options, &mut report);
-        explainer.non_live_transitions(&report.findings);
+        notions::qualify(&mut report);
+    }
+    if explainer.explanation.structure.is_some() && !goal.finals().is_empty() {
+        notions::add_overview(
+            model,
+            goal,
+            &report,
+            &mut explainer.explanation,
+            explainer.budget,
+        );
     }
     report.findings.extend(notes);
     report.findings.sort_by_key(|finding| finding.severity);
@@ -144,20 +155,6 @@ impl Explainer<'_> {
             report.properties.no_dead_transitions = Some(!has_dead);
         }
         faults
-    }
-
-    fn non_live_transitions(&mut self, faults: &[Finding]) {
-        let Some(found) = &mut self.explanation.structure else {
-            return;
-        };
-        match structure::non_live_transitions(self.model, self.goal, faults, self.budget) {
-            Ok(transitions) => found.non_live_transitions = transitions,
-            Err(Limit::Infinite(_)) => {
-                let open = "non-live transitions: the short-circuited net is unbounded";
-                self.explanation.undecided.push(open.to_owned());
-            }
-            Err(limit) => self.leave_open("non-live transitions", Some(limit)),
-        }
     }
 
     /// Which transitions ever fire, if that can be told. Records the unbounded places on the way.

@@ -265,6 +265,15 @@ fn stranded(history: &History) -> Finding {
     let finding = elements.iter().fold(finding, |finding, &element| {
         finding.on(element, "stuck here")
     });
+    // Nobody would see a silent step in the run, or know that it is to blame.
+    let maker = places
+        .first()
+        .and_then(|&place| history.makers(place).last()?);
+    let silent = maker.map(|position| history.element_at(position));
+    let silent = silent.filter(|&element| model.silent_whereabouts(element).is_some());
+    let finding = (silent.into_iter()).fold(finding, |finding, it| {
+        finding.on(it, "puts the token there")
+    });
     last_step.into_iter().fold(finding, |finding, position| {
         finding.on(history.element_at(position), "the last step")
     })

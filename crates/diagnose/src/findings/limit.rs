@@ -24,6 +24,9 @@ pub fn limit(model: Option<&Model>, limit: Limit, budget: &Budget) -> Finding {
         }
         Limit::Steps(_) => stopped(limit.to_string())
             .with_help("raise --bounded, or leave it out to search every run"),
+        Limit::Infinite(_) if model.is_some_and(|it| !it.notion.is_about_every_run()) => stopped(
+            "the state space is infinite, and neither a run nor a proof was found".to_owned(),
+        ),
         Limit::Infinite(_) => stopped(
             "the state space is infinite, and the part that was searched has no fault".to_owned(),
         ),

@@ -10,6 +10,7 @@ mod improper;
 mod limit;
 mod livelock;
 mod phrases;
+mod simple;
 mod unbounded;
 mod unsynchronized;
 mod waits;
@@ -22,6 +23,8 @@ pub(crate) use dead::{add_dead, dead_regions};
 pub(crate) use flow::downstream;
 pub use limit::limit;
 pub(crate) use livelock::Settling;
+pub(crate) use phrases::{distinct, quoted_list};
+pub(crate) use simple::lead_with_simple_causes;
 pub use unbounded::unbounded;
 pub(crate) use unbounded::{piles, piling};
 

@@ -45,7 +45,7 @@ pub(super) fn tokens(count: Tokens) -> String {
     }
 }
 
-pub(super) fn quoted_list(model: &Model, elements: &[ElementId]) -> String {
+pub(crate) fn quoted_list(model: &Model, elements: &[ElementId]) -> String {
     wording::list(elements.iter().map(|&element| model.quote(element)), "and")
 }
 
@@ -59,7 +59,7 @@ pub(super) fn elements_in(model: &Model, steps: &[TransitionId]) -> Vec<ElementI
 }
 
 /// Keeps the first of each.
-pub(super) fn distinct(elements: impl IntoIterator<Item = ElementId>) -> Vec<ElementId> {
+pub(crate) fn distinct(elements: impl IntoIterator<Item = ElementId>) -> Vec<ElementId> {
     let mut seen = hashbrown::HashSet::new();
     elements
         .into_iter()

@@ -4,6 +4,7 @@
 //! may fail every one of these tests, so they give clues and never a verdict.
 
 mod bounds;
+mod circuit;
 mod clusters;
 mod handles;
 mod invariants;
@@ -13,11 +14,14 @@ mod s_components;
 #[cfg(test)]
 mod tests;
 
-use joinwise_model::{ElementId, Finding, Kind, Model, Structure};
-use joinwise_net::{Budget, Completion, Goal, Limit, Net, PlaceId, Transition, TransitionId};
+use joinwise_ladder::linear::{Rays, Row};
+use joinwise_model::{ElementId, Model, Structure, TransitionInvariant};
+use joinwise_net::{Budget, Goal, Limit, PlaceId, TransitionId};
 
 pub(crate) use bounds::may_grow;
 pub use bounds::{has_weights, must_be_safe};
+pub(crate) use circuit::add_circuit;
+use circuit::short_circuited;
 pub(crate) use note::note;
 
 /// The properties that a limit leaves open are named in `undecided`.
@@ -80,35 +84,54 @@ pub(crate) fn of(
     covered.sort_unstable();
     covered.dedup();
     match invariants::uncovered(&circuit, &covered, budget) {
-        Ok(uncovered) => structure.places_outside_invariants = places(&uncovered),
+        Ok(uncovered) => {
+            structure.is_conservative = uncovered.is_empty();
+            structure.places_outside_invariants = places(&uncovered);
+        }
         Err(limit) => give_up("places outside every invariant", limit),
     }
-    structure
-}
-
-/// Those that a run of the short-circuited net can lose for good. Extended nets have no short
-/// circuit, and so none.
-pub(crate) fn non_live_transitions(
-    model: &Model,
-    goal: &Goal,
-    faults: &[Finding],
-    budget: &Budget,
-) -> Result<Vec<ElementId>, Limit> {
-    if !matches!(goal.completion, Completion::Exactly(_)) {
-        return Ok(Vec::new());
-    }
-    let has = |kind| faults.iter().any(|fault| fault.kind == kind);
-    let lost = if has(Kind::Deadlock) {
-        model.net.transitions().collect()
-    } else {
-        liveness::non_live(&short_circuited(&model.net, goal), &goal.starts, budget)?
+    let mut listed = |what, found: Result<Rays, Limit>| {
+        let cut_short = |rays: &Rays| (!rays.is_complete).then_some(Limit::States);
+        if let Some(limit) = found.as_ref().map_or_else(|&limit| Some(limit), cut_short) {
+            give_up(what, limit);
+        }
+        let weights = |ray: Row| -> Option<Vec<(usize, u64)>> {
+            ray.terms()
+                .iter()
+                .map(|it| Some((it.0, it.1.try_into().ok()?)))
+                .collect()
+        };
+        found
+            .into_iter()
+            .flat_map(|rays| rays.minimal)
+            .filter_map(weights)
     };
-    let origins = lost
-        .iter()
-        .filter_map(|step| model.origins.steps.get(step.index()));
-    let mut elements: Vec<_> = origins.map(|origin| origin.element).collect();
-    elements.dedup();
-    Ok(elements)
+    structure.place_invariants = listed(
+        "further place invariants",
+        invariants::of_places(&circuit, budget),
+    )
+    .map(|weights| {
+        weights
+            .into_iter()
+            .map(|it| (PlaceId::new(it.0), it.1))
+            .collect()
+    })
+    .collect();
+    let own_steps = model.net.transition_count();
+    for counts in listed(
+        "further transition invariants",
+        invariants::of_transitions(&circuit, budget),
+    ) {
+        let (own, added) = counts.split_at(counts.partition_point(|it| it.0 < own_steps));
+        structure.transition_invariants.push(TransitionInvariant {
+            firings: own
+                .iter()
+                .map(|it| (TransitionId::new(it.0), it.1))
+                .collect(),
+            cases: added.iter().fold(0, |sum, it| it.1.saturating_add(sum)),
+        });
+    }
+    structure
 }
 
 /// The effort of these searches is capped in steps, which the budget reports as states.
@@ -117,22 +140,4 @@ pub fn reason(limit: Limit) -> String {
         Limit::States => "the model is too large to list them".to_owned(),
         _ => limit.to_string(),
     }
-}
-
-/// The net with a step from each final marking back to the start. These steps come last.
-fn short_circuited(net: &Net, goal: &Goal) -> Net {
-    let mut builder = net.to_builder();
-    if let Completion::Exactly(finals) = &goal.completion {
-        for (end, start) in finals
-            .iter()
-            .flat_map(|end| goal.starts.iter().map(move |start| (end, start)))
-        {
-            builder.transition(Transition {
-                inputs: end.marked().collect(),
-                outputs: start.marked().collect(),
-                ..Transition::default()
-            });
-        }
-    }
-    builder.build()
 }

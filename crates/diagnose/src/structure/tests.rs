@@ -225,7 +225,14 @@ fn a_transition_is_live_when_every_marking_leads_to_it() {
         let expected: Vec<_> = circuit.transitions().filter(is_lost).collect();
         live += circuit.transition_count() - expected.len();
         lost += expected.len();
-        let found = liveness::non_live(&circuit, &goal.starts, &Budget::unlimited());
+        let budget = Budget::unlimited();
+        let space = joinwise_engine::StateSpace::build(&circuit, &goal.starts, &budget).unwrap();
+        let found = liveness::non_live(&circuit, &space, &budget);
+        assert_eq!(
+            liveness::loses_a_transition(&circuit, &goal.starts, &budget),
+            !expected.is_empty(),
+            "seed {seed}"
+        );
         assert_eq!(found, Ok(expected), "seed {seed}");
     }
     assert!(live > 100 && lost > 100, "{live} live, {lost} lost");

@@ -13,6 +13,8 @@ use super::notion::{self, Declared};
 use crate::workflow::NetNode;
 use crate::{ReadOptions, limits};
 
+const DISTINCT_IDS: &str = "give each node its own id, also in its arcs; pm4py writes a node's `name` as its id, so there make the names distinct before the export, or hand the net to `joinwise.check_net`";
+
 pub(crate) struct Draft<'a> {
     pub elements: Elements,
     pub net: NetBuilder,
@@ -100,7 +102,7 @@ impl<'a> Draft<'a> {
         let other = &self.elements[self.element_of(other)];
         let clash = Invalid::syntax(span, format!("two nodes share the id {}", quote(id)));
         let note = format!("this {} has it too", other.noun);
-        Err(clash.0.at(other.head, note).into())
+        Err(clash.0.at(other.head, note).with_help(DISTINCT_IDS).into())
     }
 
     pub(crate) fn get(&self, id: &str) -> Option<NetNode> {
@@ -191,8 +193,12 @@ impl<'a> Draft<'a> {
         let kind = (notation, Notion::Classical);
         let mut model = Model::new(name, kind, source, self.elements, net, undecided);
         model.stored_marking = stored;
+        let head = declared.head;
         notion::choose(&mut model, declared, self.options.notion)?;
-        Ok(model)
+        match self.options.cases {
+            Some(cases) => notion::with_cases(model, cases.get(), head),
+            None => Ok(model),
+        }
     }
 
     fn element_of(&self, node: NetNode) -> ElementId {

@@ -2,7 +2,7 @@
 //! between the declared markings, else between source and sink.
 
 use joinwise_model::{Finding, Invalid, Kind, Model, Notion, Origins, Span, StepRole, wording};
-use joinwise_net::{Goal, Marking, TransitionId};
+use joinwise_net::{Goal, Limit, Marking, Tokens, TransitionId};
 
 use super::departures;
 use crate::{limits, workflow};
@@ -26,7 +26,7 @@ pub(crate) struct Recorded {
 pub(crate) fn default_groups(origins: &Origins, notion: Notion) -> Vec<Vec<TransitionId>> {
     let steps = origins.steps.iter().enumerate();
     steps
-        .filter(|(_, step)| notion == Notion::Classical || step.role != StepRole::Silent)
+        .filter(|(_, step)| notion.demands(step.role == StepRole::Silent))
         .map(|(index, _)| vec![TransitionId::new(index)])
         .collect()
 }
@@ -49,7 +49,12 @@ pub(super) fn choose(
     let goal = match (recorded.and_then(|record| record.goal), model.notion) {
         (Some(goal), _) => Ok(goal),
         (None, _) if model.net.place_count() == 0 => Err(Box::new(departures::empty_net())),
-        (None, Notion::Classical) => classical(model, finals),
+        (None, notion) if notion.is_between_markings() => {
+            classical(model, finals).map(|goal| Goal {
+                must_fire: default_groups(&model.origins, notion),
+                ..goal
+            })
+        }
         (None, Notion::Extended) => {
             let starts = workflow::sources(&model.net).len();
             limits::check_markings(starts, model.net.place_count(), head)?;
@@ -66,6 +71,21 @@ pub(super) fn choose(
     });
     warn_of_ignored_start(model);
     Ok(())
+}
+
+/// The model for this many cases at once. `head` is where to point if there is none.
+pub(super) fn with_cases(model: Model, cases: Tokens, head: Span) -> Result<Model, Invalid> {
+    let notion = model.notion;
+    let has_markings = model
+        .goal
+        .as_ref()
+        .map_or(true, |goal| !goal.finals().is_empty());
+    if !notion.is_between_markings() || notion == Notion::Generalised || !has_markings {
+        let message = format!("--cases does not go with {} soundness", notion.name());
+        return Err(Invalid::syntax(head, message).with_help("try --notion weak"));
+    }
+    let too_many = || Invalid::too_large(head, Limit::Tokens.to_string());
+    model.with_cases(cases).ok_or_else(too_many)
 }
 
 fn classical(model: &mut Model, finals: Vec<Marking>) -> Result<Goal, Box<Finding>> {

@@ -88,9 +88,8 @@ pub(super) fn of(owner: Node<'_>) -> Result<Option<Node<'_>>, Invalid> {
 }
 
 fn notion(record: Node<'_>) -> Result<Notion, Invalid> {
-    use Notion::{Bpmn, Classical, Extended, Graph, Uml};
     let name = labels::text(record, "notion").unwrap_or_default();
-    let mut notions = [Classical, Extended, Graph, Bpmn, Uml].into_iter();
+    let mut notions = Notion::ALL.into_iter();
     notions.find(|notion| notion.name() == name).ok_or_else(|| {
         let message = format!("the recorded notion {} is unknown", quote(name));
         Invalid::syntax(record.start_tag(), message)
@@ -108,6 +107,10 @@ fn read_goal(
         starts.push(draft.marking());
     }
     let completion = match goal.child("resting") {
+        Some(resting) if notion != Notion::Classical && notion.is_between_markings() => {
+            let message = format!("{} soundness needs exact final markings", notion.name());
+            return Err(Invalid::syntax(resting.start_tag(), message));
+        }
         Some(resting) => Completion::Resting {
             places: places(draft, Some(resting))?,
             must_be_dead: resting.attribute("dead") == Some("true"),

@@ -34,6 +34,9 @@ pub struct Options {
     /// The notion of soundness for a net [default: as the file implies]
     #[arg(long, value_enum, help_heading = "Input")]
     notion: Option<NetNotion>,
+    /// Start a net with K cases at once; a place that is marked at the start and the end is shared
+    #[arg(long, value_name = "K", help_heading = "Input")]
+    cases: Option<NonZero<u32>>,
     /// Take any departure of an XRL route from its DTD as invalid
     #[arg(long, help_heading = "Input")]
     strict: bool,
@@ -81,7 +84,18 @@ pub enum FormatName {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum NetNotion {
+    /// Every run can complete cleanly, and every transition can fire
     Classical,
+    /// Every run can complete cleanly
+    Weak,
+    /// Every transition lies on a run that completes
+    Relaxed,
+    /// Some run completes
+    Easy,
+    /// Weak, for every number of cases at once
+    #[value(alias = "generalized")]
+    Generalised,
+    /// For a net with several start and end places
     Extended,
 }
 
@@ -91,6 +105,7 @@ impl Options {
         let ceiling = self.memory.unwrap_or_else(memory::default_limit);
         memory::return_freed_memory(ceiling, threads);
         let mut checker = Checker::new()
+            .cases(self.cases.map_or(0, NonZero::get))
             .strict(self.strict)
             .per_process(self.per_process)
             .executable(self.executable)
@@ -101,9 +116,18 @@ impl Options {
             checker = checker.language(name)?;
         }
         if let Some(notion) = self.notion {
+            anyhow::ensure!(
+                self.cases.is_none()
+                    || !matches!(notion, NetNotion::Generalised | NetNotion::Extended),
+                "--cases goes with classical, weak, relaxed and easy soundness only"
+            );
             checker = checker.notion(match notion {
                 NetNotion::Classical => Notion::Classical,
                 NetNotion::Extended => Notion::Extended,
+                NetNotion::Weak => Notion::Weak,
+                NetNotion::Relaxed => Notion::Relaxed,
+                NetNotion::Easy => Notion::Easy,
+                NetNotion::Generalised => Notion::Generalised,
             });
         }
         Ok(checker)

@@ -70,6 +70,7 @@ struct Shared {
 #[derive(Clone)]
 struct Details {
     model: Option<String>,
+    cases: Option<u32>,
     findings: Vec<Finding>,
     assumptions: Vec<Assumption>,
     repairs: Vec<Repair>,
@@ -126,6 +127,7 @@ impl Report {
         let report = self.inner();
         self.shared.details.get_or_init(|| Details {
             model: report.model.as_ref().map(|model| model.name.clone()),
+            cases: report.model.as_ref().and_then(|model| model.cases),
             findings: Finding::all_of(report),
             assumptions: Assumption::all_of(report),
             repairs: Repair::all_of(report),
@@ -172,6 +174,12 @@ impl Report {
     /// From [`Checker::explore`](crate::Checker::explore), if the state space could be counted.
     pub fn census(&self) -> Option<&Census> {
         self.details().census.as_ref()
+    }
+
+    /// How many cases the net started with, if that was [asked for](crate::Checker::cases), or is
+    /// what a fault of [generalised](crate::Notion::Generalised) soundness needs.
+    pub fn cases(&self) -> Option<u32> {
+        self.details().cases
     }
 
     /// The whole report, as one line of `--format json`; for a query, one for each formula.

@@ -63,8 +63,13 @@ impl Simplex {
         }
         let mut free_pivots = self.rows.len();
         loop {
-free_pivots = free_pivots.saturating_sub(1);
-let rank = |&index: &usize| (self.rows[index].len() * free_pivots.min(1), self.basic[index]);
+            free_pivots = free_pivots.saturating_sub(1);
+            let rank = |&index: &usize| {
+                (
+                    self.rows[index].len() * free_pivots.min(1),
+                    self.basic[index],
+                )
+            };
             let is_violated = |&index: &usize| {
                 deficits[index] > 0 || (deficits[index] < 0 && self.is_fixed(self.basic[index]))
             };

@@ -54,6 +54,9 @@ pub fn generalised(
         }
     }
     let mut cases = 1;
+    if proof.is_ok() {
+        decision.states = 0;
+    }
     match proof {
         Ok((method, None)) => (decision.answer, decision.method) = (Answer::Sound, method),
         Ok((method, Some((needed, fault)))) => {

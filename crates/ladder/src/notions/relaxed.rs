@@ -151,7 +151,8 @@ impl<'a> Tally<'a> {
             self.seek_runs(&mut searches, turn, budget)?;
             if !self.open.is_clear()
                 && !is_covered
-                && let Some(graph) = whole_graph(self.net, &self.goal.starts, self.affordable(turn), budget)?
+                && let Some(graph) =
+                    whole_graph(self.net, &self.goal.starts, self.affordable(turn), budget)?
             {
                 self.keep_only(&self.on_paths_to_an_end(&graph), Method::Coverability);
                 is_covered = true;

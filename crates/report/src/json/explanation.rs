@@ -1,6 +1,9 @@
 //! The fields that `explain` adds.
 
-use joinwise_model::{ElementId, Explanation, GraphDiagnosis, Model, Repair, Structure};
+use joinwise_model::{
+    ElementId, Explanation, GraphDiagnosis, Model, Repair, Structure, TransitionInvariant,
+};
+use joinwise_net::PlaceId;
 use serde_json::{Value, json};
 
 use super::ids;
@@ -13,6 +16,12 @@ pub(super) fn add(model: &Model, explanation: &Explanation, object: &mut Value) 
         .collect();
     if let Some(found) = &explanation.structure {
         object["structure"] = structure(model, found);
+    }
+    if let Some(notions) = explanation.notions {
+        object["notions"] = notions.named().into_iter().collect();
+    }
+    if let Some(circuit) = explanation.short_circuit {
+        object["short_circuit"] = circuit.named().into_iter().collect();
     }
     if let Some(diagnosis) = &explanation.graph {
         object["graph"] = graph(model, diagnosis);
@@ -42,6 +51,15 @@ fn repair(model: &Model, repair: &Repair) -> Value {
 
 fn structure(model: &Model, structure: &Structure) -> Value {
     let sets = |sets: &[Vec<ElementId>]| sets.iter().map(|set| ids(model, set)).collect::<Value>();
+    let weights = |places: &Vec<(PlaceId, u64)>| -> Value {
+        let weight = |&(place, weight): &(PlaceId, u64)| (model.origins[place].id.as_str(), weight);
+        places.iter().map(weight).collect()
+    };
+    let counts = |invariant: &TransitionInvariant| {
+        let firings = invariant.firings.iter();
+        let firings = firings.map(|&(step, count)| (model.origins[step].id.as_str(), count));
+        json!({"transitions": firings.collect::<Value>(), "cases": invariant.cases})
+    };
     json!({
         "free_choice": structure.non_free_choice_clusters.is_empty(),
         "well_structured": structure.is_well_structured,
@@ -52,6 +70,8 @@ fn structure(model: &Model, structure: &Structure) -> Value {
         "s_components": sets(&structure.s_components),
         "places_outside_s_components": ids(model, &structure.places_outside_s_components),
         "places_outside_invariants": ids(model, &structure.places_outside_invariants),
+        "place_invariants": structure.place_invariants.iter().map(weights).collect::<Value>(),
+        "transition_invariants": structure.transition_invariants.iter().map(counts).collect::<Value>(),
         "unbounded_places": ids(model, &structure.unbounded_places),
         "non_live_transitions": ids(model, &structure.non_live_transitions),
     })

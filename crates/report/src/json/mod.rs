@@ -49,6 +49,9 @@ pub fn report(report: &Report) -> String {
             },
         }),
     };
+    if let Some(cases) = model.and_then(|model| model.cases) {
+        object["cases"] = cases.into();
+    }
     object["findings"] = findings.into();
     object["assumptions"] = assumptions(report);
     if let (Some(model), Some(explained)) = (model, &report.explanation) {

@@ -11,6 +11,9 @@ pub use words::Line;
 /// Fewer steps that play no part are told like any other.
 const LEAST_FOLDED: usize = 3;
 
+/// A finding names its culprits first.
+const SILENT_STEPS_TOLD: usize = 4;
+
 pub struct Story {
     /// Which of the model's start markings it begins with.
     pub start: usize,
@@ -31,20 +34,26 @@ pub struct Step {
 impl Story {
     /// Every step in its own order.
     pub fn of(model: &Model, witness: &Witness) -> Self {
+        Self::blaming(model, witness, &[])
+    }
+
+    /// Silent transitions among `blamed` are told too.
+    fn blaming(model: &Model, witness: &Witness, blamed: &[ElementId]) -> Self {
         Self {
             start: witness.run.start,
-            run: steps(model, &witness.run.steps),
-            cycle: steps(model, &witness.cycle),
+            run: steps(model, &witness.run.steps, blamed),
+            cycle: steps(model, &witness.cycle, blamed),
         }
     }
 
     /// A deadlock's run must let everything else come to rest. Those steps are folded into one.
     pub fn of_finding(model: &Model, finding: &Finding) -> Option<Self> {
         let witness = finding.witness.as_ref()?;
-        let mut story = Self::of(model, witness);
+        let blamed: Vec<_> = finding.elements().take(SILENT_STEPS_TOLD).collect();
+        let mut story = Self::blaming(model, witness, &blamed);
         if witness.cycle.is_empty() && finding.elements().next().is_some() {
             let sorted = relevance::sorted(model, &witness.run, finding.elements());
-            let folded = folded(model, &sorted);
+            let folded = folded(model, &sorted, &blamed);
             if folded.iter().any(|step| step.is_folded) {
                 story.run = folded;
             }
@@ -54,7 +63,7 @@ impl Story {
 }
 
 /// `run` says of each transition whether the fault needs it.
-fn folded(model: &Model, run: &[(TransitionId, bool)]) -> Vec<Step> {
+fn folded(model: &Model, run: &[(TransitionId, bool)], blamed: &[ElementId]) -> Vec<Step> {
     let (mut told, mut pending) = (Vec::new(), Vec::new());
     for stretch in run.chunk_by(|one, other| one.1 == other.1) {
         let transitions: Vec<_> = stretch.iter().map(|&(transition, _)| transition).collect();
@@ -63,7 +72,7 @@ fn folded(model: &Model, run: &[(TransitionId, bool)]) -> Vec<Step> {
             pending.extend(transitions);
             continue;
         }
-        told.extend(steps(model, &std::mem::take(&mut pending)));
+        told.extend(steps(model, &std::mem::take(&mut pending), blamed));
         let count = wording::count(visible.len() as u64, "step");
         told.push(Step {
             text: format!("({count} elsewhere)"),
@@ -72,14 +81,23 @@ fn folded(model: &Model, run: &[(TransitionId, bool)]) -> Vec<Step> {
             is_folded: true,
         });
     }
-    told.extend(steps(model, &pending));
+    told.extend(steps(model, &pending, blamed));
     told
 }
 
 /// Tasks, events and decisions. Where there is none, the elements that pass the tokens on.
-fn steps(model: &Model, transitions: &[TransitionId]) -> Vec<Step> {
+fn steps(model: &Model, transitions: &[TransitionId], blamed: &[ElementId]) -> Vec<Step> {
     let trace = model.trace(transitions).into_iter();
     let mut heads: Vec<_> = trace.map(|it| (it.position, it.element, it.text)).collect();
+    for &element in blamed {
+        if let Some(whereabouts) = model.silent_whereabouts(element) {
+            let firings = (0..transitions.len())
+                .filter(|&at| model.origins[transitions[at]].element == element);
+            heads.extend(firings.map(|at| (at, element, format!("(silent, {whereabouts})"))));
+        }
+    }
+    heads.sort_by_key(|head| head.0);
+    heads.dedup_by_key(|head| head.0);
     if heads.is_empty() {
         let elements = transitions.iter().map(|&it| model.origins[it].element);
         let named = (elements.enumerate()).map(|(at, it)| (at, it, model.short_name(it)));

@@ -42,6 +42,9 @@ pub(super) fn explanation(report: &Report, explanation: &Explanation) -> String 
     if let Some(graph) = &explanation.graph {
         text += &format!("\n{}", bullet("graph: ", &graph_summary(graph)));
     }
+    if let Some(model) = &report.model {
+        text += &super::net::net(model, explanation);
+    }
     if !explanation.undecided.is_empty() {
         text += &format!("\n{BOLD}left undecided{BOLD:#}\n");
         text.extend(

@@ -7,6 +7,7 @@ mod excerpt;
 mod explanation;
 mod finding;
 mod formulas;
+mod net;
 mod run;
 mod summary;
 
@@ -131,8 +132,11 @@ fn footer(report: &Report) -> Option<String> {
         states => format!(" ({})", wording::count(states, "state")),
     };
     let (notion, time) = (model.notion.name(), duration(report.elapsed));
+    let cases = model.cases.map_or(String::new(), |cases| {
+        format!(" with {}", wording::count(cases.into(), "case"))
+    });
     Some(format!(
-        "{notion} soundness, {outcome} by {}{states} in {time}",
+        "{notion} soundness{cases}, {outcome} by {}{states} in {time}",
         method.name()
     ))
 }

@@ -1,7 +1,7 @@
 //! Writes the goal: for other tools as ProM's final markings, and in full for ourselves.
 
 use fixedbitset::FixedBitSet;
-use joinwise_model::{Model, Notion};
+use joinwise_model::Model;
 use joinwise_net::{Completion, Goal, Marking, PlaceId, TransitionId};
 
 use super::xml::Writer;
@@ -78,8 +78,7 @@ fn notion_and_goal(xml: &mut Writer, model: &Model, initial: &Marking, ids: &Ids
 
 /// A reader demands of an unmentioned transition what the notion does, so only departures are listed.
 fn groups(xml: &mut Writer, model: &Model, goal: &Goal, ids: &Ids) {
-    let is_demanded =
-        |&step: &TransitionId| model.notion == Notion::Classical || !names::is_silent(model, step);
+    let is_demanded = |&step: &TransitionId| model.notion.demands(names::is_silent(model, step));
     let demanded = model.net.transitions().filter(is_demanded);
     if demanded
         .clone()
