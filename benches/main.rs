@@ -4,6 +4,7 @@
 //! wrong answer, and only reports a missed target. Real models come from `JOINWISE_CORPUS`.
 
 mod bpmn;
+mod deployed;
 mod draw;
 mod explain;
 mod explore;
@@ -29,6 +30,8 @@ const SUITES: &[Suite] = &[
     ("ibm", ibm::against_lola),
     ("bpmn", bpmn::against_analyzer),
     ("notions", notions::mined),
+    ("deployed", deployed::against_release),
+    ("deployed-chain", deployed::chain_of_calls),
     ("giants", giants::check),
     ("draw", draw::pages),
     ("explore", explore::against_spin),

@@ -6,7 +6,13 @@ use std::path::{Path, PathBuf};
 
 use crate::support::{Folder, Outcome, command};
 
-const SAMPLE_FOLDERS: [&str; 4] = ["examples", "pnml", "tests/reported", "xrl"];
+const SAMPLE_FOLDERS: [&str; 5] = [
+    "examples",
+    "pnml",
+    "tests/handlers",
+    "tests/reported",
+    "xrl",
+];
 /// As the last line under a command: more follows, which the page leaves out.
 const ELLIPSIS: &str = "...";
 

@@ -9,13 +9,14 @@ use serde_json::Value;
 use crate::Test;
 use crate::expected::{self, Row};
 
-pub const TESTS: &[Test] = &[("cases::conditions", |corpus| {
-    let prefixes =
-        "branch_ gap_ impossible_ inclusive_ lone_ mixed_ not_ one_ outside_ shadow task_";
-    meet(&corpus.join("engine"), |file| {
-        prefixes.split(' ').any(|it| file.starts_with(it))
-    });
-})];
+pub const TESTS: &[Test] = &[
+    ("cases::engine", |corpus| {
+        meet(&corpus.join("engine"), |_| true)
+    }),
+    ("cases::misread_bpmn", |corpus| {
+        meet(&corpus.join("misread"), |file| file.ends_with(".bpmn"))
+    }),
+];
 
 /// The rows whose `file` is one that `is_wanted` takes.
 pub fn meet(folder: &Path, is_wanted: impl Fn(&str) -> bool) {

@@ -86,10 +86,19 @@ fn no_error_handler_hides_a_seeded_deadlock(corpus: &Path) {
             .remove(0)
             .to_json();
         let report: Value = serde_json::from_str(&report).expect("the report is JSON");
-        let first = &report["findings"][0];
-        assert_eq!(first["kind"], "deadlock", "{}", original.file());
-        assert_eq!(first["elements"][0]["id"], "join", "{}", original.file());
-        count += 1;
+        let findings = report["findings"].as_array().expect("it has findings");
+        let is_at_join = |it: &Value, kind| it["kind"] == kind && it["elements"][0]["id"] == "join";
+        if is_at_join(&findings[0], "deadlock") {
+            count += 1;
+        } else {
+            // A timer on the subprocess does end the wait.
+            let is_rescued = findings.iter().any(|it| is_at_join(it, "rescued_deadlock"));
+            assert!(
+                is_rescued && text.contains("timerEventDefinition"),
+                "{}",
+                original.file()
+            );
+        }
     }
     println!("{count} deadlocks were seeded");
     assert!(count >= 100, "{count}");

@@ -22,6 +22,7 @@ pub fn check(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> R
     notions::qualify(&mut report);
     report.findings.extend(model.remarks.iter().cloned());
     report.findings.sort_by_key(|finding| finding.severity);
+    report.name_causes();
     report
 }
 
@@ -69,6 +70,7 @@ fn judge(
                 .push(Finding::error(Kind::Limit, message).with_help("try --no-reduce"));
         }
     }
+    probes::add_warnings(model, goal, budget, report);
     if report.verdict == Verdict::Unsound {
         crate::slips::advice::improve(model, &mut report.findings);
         probes::add_assumptions_of_witnesses(model, report);

@@ -95,7 +95,16 @@ impl Checker {
         reports
     }
 
-    fn run(&self, task: &Task, input: &Input, settings: Settings, mut each: impl FnMut(Report)) {
+    fn run(
+        &self,
+        task: &Task,
+        input: &Input,
+        mut settings: Settings,
+        mut each: impl FnMut(Report),
+    ) {
+        if !matches!(task, Task::Check | Task::Explain) {
+            settings.linking = run::Linking::None;
+        }
         match self.analysis(task) {
             Ok(analysis) => run::run(&input.files, settings, &analysis, each),
             Err(error) => {

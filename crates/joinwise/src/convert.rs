@@ -194,9 +194,9 @@ impl Checker {
             internal::Report::on(&Arc::new(model), internal::Verdict::Sound)
         });
         let mut reports = Vec::new();
-        run::run(&input.files, self.settings(), &analysis, |it| {
-            reports.push(it)
-        });
+        let mut settings = self.settings();
+        settings.linking = run::Linking::None;
+        run::run(&input.files, settings, &analysis, |it| reports.push(it));
         outcome(written.get().cloned(), reports, conversion.model.is_some())
     }
 }

@@ -141,6 +141,14 @@ impl File {
             if rejection.is_unwanted || (rejection.is_foreign && may_be_foreign(path)))
     }
 
+    /// Whether it can be read only once.
+    pub fn is_stream(&self) -> bool {
+        match self {
+            Self::Named(path) => fs::metadata(path).is_ok_and(|it| !it.is_file()),
+            other => matches!(other, Self::Stdin),
+        }
+    }
+
     pub fn load(&self, budget: &Budget) -> Result<Vec<u8>, LoadError> {
         match self {
             Self::Named(path) | Self::Found(path) => {

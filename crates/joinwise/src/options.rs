@@ -5,7 +5,7 @@ use std::time::Duration;
 use joinwise_diagnose::Strategy;
 use joinwise_formats::{LANGUAGES, Language, ReadOptions};
 
-use crate::run::{Settings, meters};
+use crate::run::{Linking, Settings, meters};
 use crate::{Control, Error};
 
 /// Which definition of soundness a net is held to.
@@ -77,6 +77,7 @@ impl Notion {
 pub struct Checker {
     pub(crate) read: ReadOptions,
     pub(crate) strategy: Strategy,
+    pub(crate) linking: Linking,
     pub(crate) is_fair: bool,
     pub(crate) wants_liveness: bool,
     timeout: Duration,
@@ -105,6 +106,7 @@ impl Checker {
         Self {
             read: ReadOptions::default(),
             strategy: Strategy::Ladder,
+            linking: Linking::Open,
             is_fair: false,
             wants_liveness: false,
             timeout: Duration::from_secs(60),
@@ -239,6 +241,23 @@ impl Checker {
         self
     }
 
+    /// Whether the files of a call hold every BPMN process that is called, so that a call to any other
+    /// is a warning.
+    ///
+    /// ```
+    /// let order = "<definitions><process><callActivity id='pay' calledElement='payment'/></process></definitions>";
+    /// let reports = joinwise::Checker::new().closed(true).check_bytes("order.bpmn", order);
+    /// assert_eq!(reports[0].findings()[0].kind, "missing_process");
+    /// ```
+    pub fn closed(self, is_closed: bool) -> Self {
+        let linking = if is_closed {
+            Linking::Closed
+        } else {
+            Linking::Open
+        };
+        Self { linking, ..self }
+    }
+
     /// The format of every file, by a name that `--from` takes, whatever its content and ending.
     ///
     /// ```
@@ -303,6 +322,7 @@ impl Checker {
             Memory::Process(bytes) => bytes,
         };
         Settings {
+            linking: self.linking,
             read: self.read.clone(),
             timeout: self.timeout,
             clock: self.clock,

@@ -2,7 +2,7 @@
 
 use joinwise_net::{Limit, Run, TransitionId};
 
-use crate::{ElementId, Kind, Span};
+use crate::{ElementId, Kind, Located, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -53,6 +53,10 @@ pub struct Finding {
     pub message: String,
     /// The one to look at comes first.
     pub mentions: Vec<Mention>,
+    /// The elements of other files that it concerns, each with a note. `details` tell of them too.
+    pub elsewhere: Vec<(Located, String)>,
+    /// It is the cause of an error of such a kind that mentions such an element.
+    pub explains: Vec<(Kind, ElementId)>,
     /// Further sentences: what else is stuck, what follows from it.
     pub details: Vec<String>,
     /// What to do about it.
@@ -75,6 +79,8 @@ impl Finding {
             severity,
             message: message.into(),
             mentions: Vec::new(),
+            elsewhere: Vec::new(),
+            explains: Vec::new(),
             details: Vec::new(),
             help: None,
             values: Vec::new(),
@@ -103,6 +109,12 @@ impl Finding {
 
     pub fn at(self, span: Span, note: impl Into<String>) -> Self {
         self.mentioning(Site::Text(span), note.into())
+    }
+
+    pub fn explaining(mut self, kind: Kind, elements: impl IntoIterator<Item = ElementId>) -> Self {
+        self.explains
+            .extend(elements.into_iter().map(|element| (kind, element)));
+        self
     }
 
     pub fn with_detail(mut self, detail: impl Into<String>) -> Self {

@@ -49,6 +49,47 @@ impl Implications {
         });
     }
 
+    /// Takes in the rules of `other`, and returns what to add to its facts.
+    pub fn append(&mut self, other: &Self) -> Fact {
+        let offset = self.facts;
+        let shifted = |fact| if fact == TRUE { TRUE } else { fact + offset };
+        self.rules.extend(other.rules.iter().map(|rule| Rule {
+            conclusion: shifted(rule.conclusion),
+            premises: rule.premises.map(shifted),
+        }));
+        self.facts += other.facts;
+        offset
+    }
+
+    /// Only the rules that the `goals` hang on, none of which may follow as it is.
+    pub fn narrowed_to(&self, goals: impl IntoIterator<Item = Fact>) -> Self {
+        let holds = self.follow([]);
+        let mut all = self.rules.clone();
+        all.sort_unstable_by_key(|rule| rule.conclusion);
+        let (mut rules, mut is_seen) = (Vec::new(), holds.clone());
+        let mut pending = Vec::from_iter(goals);
+        while let Some(fact) = pending.pop() {
+            if fact == TRUE || std::mem::replace(&mut is_seen[fact as usize], true) {
+                continue;
+            }
+            let first = all.partition_point(|rule| rule.conclusion < fact);
+            for mut rule in all[first..]
+                .iter()
+                .copied()
+                .take_while(|it| it.conclusion == fact)
+            {
+                let is_settled = |it: Fact| it == TRUE || holds[it as usize];
+                rule.premises = rule
+                    .premises
+                    .map(|it| if is_settled(it) { TRUE } else { it });
+                pending.extend(rule.premises);
+                rules.push(rule);
+            }
+        }
+        rules.shrink_to_fit();
+        Self { rules, ..*self }
+    }
+
     /// By fact: whether it follows from the rules and the `given` facts.
     pub fn follow(&self, given: impl IntoIterator<Item = Fact>) -> Vec<bool> {
         let mut uses: Vec<(Fact, &Rule)> = (self.rules.iter())

@@ -3,11 +3,13 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+mod causes;
 mod element;
 mod explanation;
 mod finding;
 mod flow;
 mod implications;
+mod interface;
 mod kind;
 mod model;
 mod notation;
@@ -32,11 +34,12 @@ pub use explanation::{
 pub use finding::{Assumption, Finding, Invalid, Mention, Severity, Site, Witness};
 pub use flow::{FlowGraph, Jump, Side};
 pub use implications::{Fact, Implications};
+pub use interface::{Call, ErrorName, Escape, Interface, Located, Process};
 pub use kind::Kind;
 pub use model::{Loop, Model, Notion, Rounds, Settled};
 pub use notation::{Form, Notation, Symbols};
 pub use origin::{Origins, PlaceOrigin, PlaceRole, StepOrigin, StepRole};
-pub use probe::{Probe, Question, Remark};
+pub use probe::{Probe, Question, Race, Remark};
 pub use report::{FormulaAnswer, Report, Verdict};
 pub use source::{Position, Source, Span};
 pub use subtype::{Block, Subtype};

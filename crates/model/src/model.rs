@@ -5,8 +5,8 @@ use std::sync::Arc;
 use joinwise_net::{Goal, Marking, Method, Net, PlaceId, Tokens, TransitionId};
 
 use crate::{
-    Assumption, ElementId, Elements, Finding, FlowGraph, Jump, Notation, Origins, Probe, Source,
-    wording,
+    Assumption, ElementId, Elements, Finding, FlowGraph, Interface, Jump, Notation, Origins, Probe,
+    Source, wording,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,6 +132,8 @@ pub struct Model {
     pub remarks: Vec<Finding>,
     pub assumptions: Vec<Assumption>,
     pub probes: Vec<Probe>,
+    /// Only in a language whose files can refer to each other.
+    pub interface: Option<Arc<Interface>>,
     /// Elements that can make the state space infinite, for the message of an `unknown`.
     pub sources_of_growth: Vec<ElementId>,
     pub rounds: Option<Rounds>,
@@ -168,6 +170,7 @@ impl Model {
             remarks: Vec::new(),
             assumptions: Vec::new(),
             probes: Vec::new(),
+            interface: None,
             sources_of_growth: Vec::new(),
             rounds: None,
             halt: None,

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 use joinwise_model::{
-    Finding, FormulaAnswer, Kind, Mention, Model, Report, Severity, Site, Span, Witness, wording,
+    Finding, FormulaAnswer, Kind, Located, Model, Position, Report, Severity, Site, Witness,
+    wording,
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -156,11 +157,28 @@ fn result(report: &Report, finding: &Finding, repair: Option<String>) -> Value {
         .chain(&finding.help)
         .chain(&repair);
     let sentences: Vec<String> = sentences.map(|it| sentence(it)).collect();
-    let related = (1..=MOST_RELATED_LOCATIONS).zip(finding.mentions.iter().skip(1));
-    let links = related
-        .clone()
-        .map(|(id, mention)| link(report, id, mention));
-    let text = with_links(&sentences.join("\n"), links.collect());
+    let here = finding.mentions.iter().skip(1).map(|it| {
+        (
+            name_of(report, it.site),
+            &it.note,
+            location(report, Some(it.site), &it.note),
+        )
+    });
+    let elsewhere = (finding.elsewhere.iter()).map(|(site, note)| {
+        (
+            site.description.to_string(),
+            note,
+            location_elsewhere(site, note),
+        )
+    });
+    let (links, related): (Vec<String>, Vec<Value>) = (1..=MOST_RELATED_LOCATIONS)
+        .zip(here.chain(elsewhere))
+        .map(|(id, (name, note, mut location))| {
+            location["id"] = id.into();
+            (link(&name, id, note), location)
+        })
+        .unzip();
+    let text = with_links(&sentences.join("\n"), links);
     let first_site = finding.mentions.first().map(|mention| mention.site);
     let mut result = json!({
         "ruleId": finding.kind.name(),
@@ -170,13 +188,8 @@ fn result(report: &Report, finding: &Finding, repair: Option<String>) -> Value {
         "locations": [location(report, first_site, "")],
         "properties": {"verdict": report.verdict.name()},
     });
-    let related = related.map(|(id, mention)| {
-        let mut related = location(report, Some(mention.site), &mention.note);
-        related["id"] = id.into();
-        related
-    });
-    if finding.mentions.len() > 1 {
-        result["relatedLocations"] = related.collect();
+    if !related.is_empty() {
+        result["relatedLocations"] = related.into();
     }
     if let Some((model, witness)) = report.model.as_deref().zip(finding.witness.as_ref()) {
         let mut steps = steps(report, model, witness);
@@ -192,18 +205,20 @@ fn sentence(words: &str) -> String {
     format!("{}.", capitalized(words.trim_end_matches('.')))
 }
 
-/// GitHub shows a related location only where the message links to it.
-fn link(report: &Report, id: usize, mention: &Mention) -> String {
-    let name = match (mention.site, &report.model) {
+fn name_of(report: &Report, site: Site) -> String {
+    match (site, &report.model) {
         (Site::Element(element), Some(model)) => model.describe(element),
-        _ => (report.position_of(mention.site))
-            .map_or("this".to_owned(), |at| format!("line {}", at.line)),
-    };
-    let note = match mention.note.as_str() {
+        _ => (report.position_of(site)).map_or("this".to_owned(), |at| format!("line {}", at.line)),
+    }
+}
+
+/// GitHub shows a related location only where the message links to it.
+fn link(name: &str, id: usize, note: &str) -> String {
+    let note = match note {
         "" => String::new(),
         note => format!(" ({})", literal(note)),
     };
-    format!("[{}]({id}){note}", literal(&name))
+    format!("[{}]({id}){note}", literal(name))
 }
 
 /// Of a long run, the steps nearest the fault.
@@ -234,7 +249,13 @@ fn steps(report: &Report, model: &Model, witness: &Witness) -> Vec<Value> {
 
 /// Code scanning drops a result without a line, so a finding on the whole file is on its first.
 fn location(report: &Report, site: Option<Site>, note: &str) -> Value {
-    let region = site.and_then(|site| region(report, report.span_of(site)?));
+    let region = site.and_then(|site| {
+        let (source, span) = (report.source.as_ref()?, report.span_of(site)?);
+        Some(region(
+            source.position(span.start),
+            source.position(span.end),
+        ))
+    });
     let file = (report.source.as_ref()).map_or(&report.file, |source| &source.name);
     let mut location = json!({"physicalLocation": {
         "artifactLocation": {"uri": uri(Path::new(file))},
@@ -254,15 +275,28 @@ fn location(report: &Report, site: Option<Site>, note: &str) -> Value {
     location
 }
 
-fn region(report: &Report, span: Span) -> Option<Value> {
-    let source = report.source.as_ref()?;
-    let [start, end] = [span.start, span.end].map(|offset| source.position(offset));
-    Some(json!({
+fn location_elsewhere(site: &Located, note: &str) -> Value {
+    json!({
+        "physicalLocation": {
+            "artifactLocation": {"uri": uri(Path::new(&*site.file))},
+            "region": region(site.start, site.end),
+        },
+        "logicalLocations": [{
+            "name": site.label.as_ref().unwrap_or(&site.id),
+            "fullyQualifiedName": site.id,
+            "kind": "element",
+        }],
+        "message": message(note),
+    })
+}
+
+fn region(start: Position, end: Position) -> Value {
+    json!({
         "startLine": start.line,
         "startColumn": start.column,
         "endLine": end.line,
         "endColumn": end.column,
-    }))
+    })
 }
 
 fn message(text: &str) -> Value {

@@ -66,6 +66,7 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
     }
     report.findings.extend(notes);
     report.findings.sort_by_key(|finding| finding.severity);
+    report.name_causes();
     report.explanation = Some(explainer.explanation);
     report
 }

@@ -1,32 +1,26 @@
-//! Answers a translator's side questions about a sound model.
+//! Answers a translator's side questions.
 //!
 //! Each becomes a question of soundness about a slightly different net or goal, so that the ladder
 //! answers it. The effort is capped, and a question that stays open adds nothing to the report.
 
+mod runs;
 mod termination;
 
 use std::cell::OnceCell;
 
 use hashbrown::{HashMap, HashSet};
-use joinwise_model::{Model, Question, Remark, Report};
+use joinwise_model::{Finding, Model, Question, Remark, Report};
+use joinwise_net::effort::probes::{SAMPLE_RUNS, STATES_PER_QUESTION, TOTAL};
 use joinwise_net::{
     Answer, Budget, Completion, Fault, Goal, Marking, Net, PlaceId, Run, TransitionId, replay,
 };
 
 use crate::walk::Walk;
+use runs::Proof;
 
-const STATES_PER_QUESTION: u64 = 5_000;
-/// The transitions of all the nets that are decided for one model's questions.
-const TOTAL_EFFORT: usize = 200_000;
-const SAMPLE_RUNS: u64 = 8;
-
+/// The model is sound.
 pub(crate) fn add_remarks(model: &Model, goal: &Goal, budget: &Budget, report: &mut Report) {
-    let mut prober = Prober {
-        net: &model.net,
-        goal,
-        budget: budget.capped(STATES_PER_QUESTION),
-        effort: TOTAL_EFFORT,
-    };
+    let mut prober = Prober::new(model, goal, budget);
     let firing_questions = model
         .probes
         .iter()
@@ -62,16 +56,32 @@ pub(crate) fn add_remarks(model: &Model, goal: &Goal, budget: &Budget, report: &
                 witness = left_marked.remove(place);
                 witness.is_some()
             }
+            _ => false,
         };
-        match probe.remark.clone() {
-            _ if !holds => {}
-            Remark::Assumption(assumption) => report.assumptions.push(assumption),
-            Remark::Finding(finding) => report.findings.push(
-                witness
-                    .into_iter()
-                    .fold(finding, |finding, run| finding.with_run(run)),
-            ),
+        if holds {
+            add(&probe.remark, witness, report);
         }
+    }
+}
+
+/// Answers the questions that are asked of any model, sound or not.
+pub(crate) fn add_warnings(model: &Model, goal: &Goal, budget: &Budget, report: &mut Report) {
+    let mut prober = Prober::new(model, goal, budget);
+    for probe in &model.probes {
+        match prober.prove(model, &probe.question) {
+            Some(Proof::Run(run)) => add(&probe.remark, Some(run), report),
+            Some(Proof::Search) => add(&probe.remark, None, report),
+            None => {}
+        }
+    }
+}
+
+fn add(remark: &Remark, witness: Option<Run>, report: &mut Report) {
+    match remark.clone() {
+        Remark::Assumption(assumption) => report.assumptions.push(assumption),
+        Remark::Finding(finding) => report
+            .findings
+            .push(witness.into_iter().fold(finding, Finding::with_run)),
     }
 }
 
@@ -106,7 +116,16 @@ struct Firing<'a> {
     sometimes: HashSet<&'a [TransitionId]>,
 }
 
-impl Prober<'_> {
+impl<'a> Prober<'a> {
+    fn new(model: &'a Model, goal: &'a Goal, budget: &Budget) -> Self {
+        Self {
+            net: &model.net,
+            goal,
+            budget: budget.capped(STATES_PER_QUESTION),
+            effort: TOTAL,
+        }
+    }
+
     fn firing<'g>(&mut self, mut open: Vec<&'g [TransitionId]>) -> Firing<'g> {
         let mut firing = Firing::default();
         firing
@@ -115,7 +134,7 @@ impl Prober<'_> {
         if open.is_empty() {
             return firing;
         }
-        let fired = self.sample_fired();
+        let fired = sample_fired(self.net, self.goal);
         firing
             .sometimes
             .extend(open.extract_if(.., |group| group.iter().any(|step| fired.contains(step))));
@@ -134,16 +153,6 @@ impl Prober<'_> {
             }
         }
         firing
-    }
-
-    fn sample_fired(&self) -> HashSet<TransitionId> {
-        let starts = self.goal.starts.iter().cycle();
-        let walks = (0..SAMPLE_RUNS)
-            .zip(starts)
-            .map(|(seed, start)| Walk::new(self.net, start.clone(), seed));
-        walks
-            .flat_map(|walk| walk.take(2 * self.net.transition_count()))
-            .collect()
     }
 
     /// Counts the firings in a new safe place: only that place can make the sound net unsound.
@@ -219,4 +228,14 @@ impl Prober<'_> {
             .saturating_sub(net.transition_count() + decision.states as usize);
         Some(decision.answer)
     }
+}
+
+fn sample_fired(net: &Net, goal: &Goal) -> HashSet<TransitionId> {
+    let starts = goal.starts.iter().cycle();
+    let walks = (0..SAMPLE_RUNS)
+        .zip(starts)
+        .map(|(seed, start)| Walk::new(net, start.clone(), seed));
+    walks
+        .flat_map(|walk| walk.take(2 * net.transition_count()))
+        .collect()
 }

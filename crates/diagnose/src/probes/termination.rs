@@ -5,11 +5,8 @@
 //! never does, and is then still possible after any of them. So a cycle is found if there is one.
 
 use hashbrown::HashMap;
+use joinwise_net::effort::probes::{TERMINATION, TERMINATION_STATES};
 use joinwise_net::{Budget, Goal, Marking, Net, PlaceId, TransitionId, WeightedPlace};
-
-/// Markings times transitions, which bounds the time of the search.
-const EFFORT: usize = 50_000_000;
-const MAX_STATES: usize = 200_000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -19,7 +16,7 @@ enum Visit {
 
 /// `None` if the search gave up.
 pub(super) fn every_run_ends(net: &Net, goal: &Goal, budget: &Budget) -> Option<bool> {
-    let max_states = MAX_STATES.min(EFFORT / net.transition_count().max(1));
+    let max_states = TERMINATION_STATES.min(TERMINATION / net.transition_count().max(1));
     let mut visits = HashMap::<Vec<WeightedPlace>, Visit>::new();
     let sparse = |marking: &Marking| marking.marked().collect::<Vec<_>>();
     let mut path = vec![(None, goal.starts.iter().map(sparse).collect::<Vec<_>>())];

@@ -133,8 +133,12 @@ impl<'a> Diagram<'a> {
 
     /// Whether the scope's process is one that an engine runs.
     pub fn is_executable(&self, scope: ScopeId) -> bool {
-        let process = self.outwards(scope).last().unwrap_or(scope);
-        kinds::is_executable(self.table.xml[self.levels[process].owner.index()])
+        kinds::is_executable(self.table.xml[self.levels[self.process(scope)].owner.index()])
+    }
+
+    /// The process that the scope is, or lies in.
+    pub fn process(&self, scope: ScopeId) -> ScopeId {
+        self.outwards(scope).last().unwrap_or(scope)
     }
 
     /// `None` also for a compensation event, which never occurs.

@@ -30,7 +30,7 @@ impl<'a> Diagram<'a> {
     }
 
     /// Each throw, with its catch if it has one.
-    fn matches(&self) -> Vec<(NodeId, Option<NodeId>)> {
+    pub fn matches(&self) -> Vec<(NodeId, Option<NodeId>)> {
         let (throws, catches) = self.link_events();
         let explicit = self.explicit_jumps(&throws, &catches);
         let key = |event| (self.scope(event), self.link_name(event));

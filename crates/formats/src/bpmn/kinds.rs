@@ -145,6 +145,11 @@ impl<'a> Definition<'a> {
         attribute(self.referent?, name)
     }
 
+    /// Its code, or else the id that it refers to.
+    pub fn name(&self) -> Option<&'a str> {
+        self.code().or(self.reference.map(|it| it.id))
+    }
+
     pub fn is_known_to_lack_code(&self) -> bool {
         self.referent.is_some() && self.code().is_none()
     }

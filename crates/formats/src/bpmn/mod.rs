@@ -12,17 +12,19 @@ mod diagram;
 mod edit;
 mod failures;
 mod geometry;
+mod interface;
 mod jumps;
 mod kinds;
+pub mod linking;
 mod messages;
 mod references;
-mod remarks;
 mod starts;
 mod table;
 #[cfg(test)]
 mod tests;
 mod throws;
 mod translate;
+mod warnings;
 mod ways;
 
 use std::sync::Arc;
@@ -85,15 +87,17 @@ fn read(source: &Arc<Source>, root: Node<'_>, options: &ReadOptions) -> Result<M
     let warnings = conditions::apply(&mut diagram, options, &mut assumed)?;
     let translated = translate::translate(&diagram, &options.budget)?;
     let assumptions = assumptions::of(&diagram, root, assumed);
-    let probes = remarks::probes(&diagram, &translated);
+    let found = warnings::of(&diagram, &translated);
+    let interface = interface::of(&diagram, root, &found.probes);
     let name = name(root).map_or_else(|| file_stem(source), str::to_owned);
     let jumps = diagram.jumps();
     let (kind, goal) = ((&NOTATION, Notion::Bpmn), Ok(translated.goal));
     Ok(Model {
-        remarks: [table.warnings, warnings].concat(),
+        remarks: [table.warnings, warnings, found.certain].concat(),
         assumptions,
-        probes,
         jumps,
+        probes: found.probes,
+        interface: Some(Arc::new(interface)),
         ..Model::new(name, kind, source, table.elements, translated.net, goal)
     })
 }

@@ -29,7 +29,7 @@ impl<'a> Diagram<'a> {
             let scope = self.scope(node);
             self.nodes[node].throw = match (thrown.trigger, self.nearest_catchers(scope, thrown)) {
                 (Trigger::Terminate, _) => Some(Throw::Ends(scope)),
-                (Trigger::Error, None) => self.outwards(scope).last().map(Throw::Ends),
+                (Trigger::Error, None) => Some(Throw::Ends(self.process(scope))),
                 (_, None) => None,
                 (trigger, Some(catchers)) => {
                     for &catcher in &catchers {
@@ -66,22 +66,31 @@ impl<'a> Diagram<'a> {
     pub fn catchers_around(&self, from: ScopeId) -> impl Iterator<Item = Vec<NodeId>> {
         let mut skips_siblings = false;
         self.outwards(from).flat_map(move |scope| {
-            let level = &self.levels[scope];
-            let subprocesses = level.event_subprocesses.iter().filter(|_| !skips_siblings);
-            let inner = subprocesses.filter_map(|&subprocess| self.nodes[subprocess].inner);
-            let starts: Vec<NodeId> = inner
-                .flat_map(|inner| self.wiring.scopes[inner].starts.clone())
-                .collect();
-            let attached = level
-                .host
-                .iter()
-                .flat_map(|&host| &self.wiring.nodes[host].attached);
-            let boundaries = attached.map(|attachment| attachment.event).collect();
-            skips_siblings = level
-                .host
-                .is_some_and(|host| self.is_event_subprocess(host));
-            [starts, boundaries]
+            let host = self.levels[scope].host;
+            let leaves_handler = host.is_some_and(|host| self.is_event_subprocess(host));
+            let skipped = std::mem::replace(&mut skips_siblings, leaves_handler);
+            self.catchers_over(scope)
+                .into_iter()
+                .skip(usize::from(skipped))
         })
+    }
+
+    /// The starts of the scope's event subprocesses, and its boundary events.
+    pub fn catchers_over(&self, scope: ScopeId) -> [Vec<NodeId>; 2] {
+        let level = &self.levels[scope];
+        let inner = level
+            .event_subprocesses
+            .iter()
+            .filter_map(|&it| self.nodes[it].inner);
+        let starts = inner.flat_map(|inner| &self.wiring.scopes[inner].starts);
+        let attached = level
+            .host
+            .iter()
+            .flat_map(|&host| &self.wiring.nodes[host].attached);
+        [
+            starts.copied().collect(),
+            attached.map(|it| it.event).collect(),
+        ]
     }
 }
 

@@ -53,8 +53,12 @@ impl Ways {
         ways
     }
 
-    pub fn returns(&self, call: NodeId) -> Fact {
+    pub fn returns(call: NodeId) -> Fact {
         fact(Passes, call)
+    }
+
+    pub fn is_reached(node: NodeId) -> Fact {
+        fact(IsReached, node)
     }
 
     pub fn completes(&self, scope: ScopeId) -> Fact {

@@ -1,5 +1,6 @@
 //! How tokens enter a node.
 
+use hashbrown::HashSet;
 use joinwise_model::{Connector, PlaceRole, StepRole};
 use joinwise_net::{PlaceId, Tokens, Transition};
 
@@ -31,6 +32,17 @@ impl Encoder<'_> {
                 places.into_iter().map(alone).collect()
             }
         }
+    }
+
+    /// The parallel and inclusive joins, but for those that close only blocks in which nothing waits.
+    pub fn uncertain_joins(&self) -> Vec<NodeId> {
+        let waiting = self.blocks.used.values().filter(|block| block.can_wait);
+        let waiting: HashSet<NodeId> = waiting.map(|block| block.join).collect();
+        let is_uncertain = |node: &NodeId| {
+            self.wiring.join(*node) != Connector::Xor
+                && (!self.blocks.entries.contains_key(node) || waiting.contains(node))
+        };
+        (0..self.wiring.nodes.len()).filter(is_uncertain).collect()
     }
 
     /// The place to mark if the branch of a block that begins with this boundary event is skipped.
@@ -72,6 +84,7 @@ impl Encoder<'_> {
                 self.block_ends.entry(fork).or_default().push(account);
             }
         }
+        self.blocks.used = blocks;
         for (join, arrival, account) in open {
             let arcs = self.taking(arrival).giving([account]);
             self.step(

@@ -43,6 +43,9 @@ pub struct Options {
     /// Check each BPMN process alone, with every message available
     #[arg(long, help_heading = "Input")]
     per_process: bool,
+    /// Warn of each BPMN call to a process that is in none of the files
+    #[arg(long, help_heading = "Input")]
+    closed: bool,
     /// Check BPMN as an engine runs it: only executable processes, and conditions decide
     #[arg(long, help_heading = "Input")]
     executable: bool,
@@ -108,6 +111,7 @@ impl Options {
             .cases(self.cases.map_or(0, NonZero::get))
             .strict(self.strict)
             .per_process(self.per_process)
+            .closed(self.closed)
             .executable(self.executable)
             .timeout(self.timeout)
             .process_memory(ceiling)

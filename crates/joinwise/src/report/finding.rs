@@ -90,6 +90,7 @@ impl Finding {
             message: finding.message.clone(),
             elements: (finding.mentions.iter())
                 .filter_map(|mention| Element::at(report, mention.site))
+                .chain(finding.elsewhere.iter().map(|it| Element::located(&it.0)))
                 .collect(),
             trace: (finding.witness.as_ref()).and_then(|it| step_ids(report, &it.run.steps)),
             details: finding.details.clone(),
@@ -113,6 +114,16 @@ impl Assumption {
 }
 
 impl Element {
+    fn located(site: &internal::Located) -> Self {
+        Self {
+            id: Some(site.id.to_string()),
+            label: site.label.as_deref().map(str::to_owned),
+            file: site.file.to_string(),
+            line: site.start.line,
+            column: site.start.column,
+        }
+    }
+
     fn at(report: &internal::Report, site: internal::Site) -> Option<Self> {
         let position = report.position_of(site)?;
         let element = report.element_at(site);

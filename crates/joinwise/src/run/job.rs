@@ -16,8 +16,18 @@ use crate::input::{File, LoadError};
 /// What to do with each model. The options are those that it was read with, and hold its budget.
 pub(crate) type Analysis = Arc<dyn Fn(Model, &ReadOptions) -> Report + Send + Sync>;
 
+/// Whether the reports tell what takes several files to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Linking {
+    None,
+    Open,
+    /// The run holds every process that is called.
+    Closed,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
+    pub linking: Linking,
     /// Its budget is replaced for each model.
     pub read: ReadOptions,
     /// For each model, reading included.

@@ -8,6 +8,7 @@ mod batch;
 mod job;
 #[cfg(feature = "host")]
 mod lane;
+mod linking;
 #[cfg(feature = "host")]
 pub(crate) mod memory;
 pub(crate) mod meters;
@@ -17,7 +18,7 @@ use joinwise_net::Limit;
 
 #[cfg(feature = "host")]
 use batch::run as in_order;
-pub(crate) use job::{Analysis, Settings};
+pub(crate) use job::{Analysis, Linking, Settings};
 
 use crate::Report;
 use crate::input::File;
@@ -32,16 +33,15 @@ pub(crate) fn run(
     let (control, budget) = (settings.control.clone(), settings.budget());
     let mut done = 0;
     control.count_files(done, files.len());
-    in_order(
-        files,
-        settings,
-        analysis,
-        |reports: Vec<internal::Report>| {
-            done += 1;
-            control.count_files(done, files.len());
-            reports.into_iter().map(Report::new).for_each(&mut each);
-        },
-    );
+    let deliver = |reports: Vec<internal::Report>| {
+        done += 1;
+        control.count_files(done, files.len());
+        reports.into_iter().map(Report::new).for_each(&mut each);
+    };
+    match settings.linking {
+        Linking::None => in_order(files, settings, analysis, deliver),
+        _ => linking::in_order_linked(files, settings, analysis, deliver),
+    }
     for file in &files[done..] {
         let mut report = Report::new(job::stopped(file, Limit::Interrupted, &budget));
         report.is_started = false;

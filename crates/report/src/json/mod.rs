@@ -3,7 +3,7 @@
 mod explanation;
 mod formulas;
 
-use joinwise_model::{ElementId, Finding, Kind, Mention, Model, Report, Site, Witness};
+use joinwise_model::{ElementId, Finding, Kind, Located, Mention, Model, Report, Site, Witness};
 use joinwise_net::Census;
 use serde_json::{Map, Value, json};
 
@@ -93,6 +93,7 @@ fn finding(report: &Report, finding: &Finding) -> Value {
         .iter()
         .filter(is_first)
         .map(|mention| site(report, mention.site))
+        .chain(finding.elsewhere.iter().map(|it| site_elsewhere(&it.0)))
         .collect();
     let mut object = json!({
         "kind": finding.kind.name(),
@@ -153,6 +154,16 @@ fn site(report: &Report, site: Site) -> Value {
         "label": element.map(|element| element.name()),
         "line": position.map(|position| position.line),
         "column": position.map(|position| position.column),
+    })
+}
+
+fn site_elsewhere(site: &Located) -> Value {
+    json!({
+        "id": site.id,
+        "label": site.label.as_ref().unwrap_or(&site.id),
+        "line": site.start.line,
+        "column": site.start.column,
+        "file": site.file,
     })
 }
 

@@ -4,6 +4,7 @@ use joinwise_conditions::{Gap, Value};
 use joinwise_model::{ElementId, Finding, Kind, wording};
 
 use crate::bpmn::diagram::Diagram;
+use crate::bpmn::warnings::first_activities;
 use crate::control::{FlowId, NodeId};
 
 /// A longer condition is cut, since the excerpt points at it.
@@ -61,7 +62,11 @@ pub(super) fn dead_branch(diagram: &Diagram<'_>, flow: FlowId, shadows: &[FlowId
     );
     let warning = Finding::warning(Kind::DeadBranch, message)
         .on(dead, note)
-        .with_help(help);
+        .with_help(help)
+        .explaining(
+            Kind::DeadTransition,
+            first_activities(diagram, [diagram.wiring.flows[flow].to]),
+        );
     shadows.fold(warning, |warning, it| warning.on(it, "is taken instead"))
 }
 

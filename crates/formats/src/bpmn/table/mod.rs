@@ -21,7 +21,7 @@ pub(super) enum Exchange {
 }
 
 pub(super) struct Table<'a> {
-    source: &'a Source,
+    pub source: &'a Source,
     /// A pool or subprocess comes before what is in it.
     pub elements: Elements,
     /// By element.
@@ -108,6 +108,11 @@ impl<'a> Table<'a> {
         flag(self.xml[catcher.index()], attribute) != Some(false)
             || self.has(catcher, Trigger::Error)
             || self.has(catcher, Trigger::Cancel)
+    }
+
+    /// The element and those around it, up to its process.
+    pub fn outwards(&self, element: ElementId) -> impl Iterator<Item = ElementId> {
+        std::iter::successors(Some(element), |&inner| self.elements[inner].parent)
     }
 
     pub fn has(&self, event: ElementId, trigger: Trigger) -> bool {

@@ -28,6 +28,10 @@ pub(super) struct Translated {
     pub busy_ends: Vec<(NodeId, Vec<TransitionId>)>,
     /// By scope: the steps with which a run of it begins.
     pub openings: Vec<Vec<TransitionId>>,
+    /// The joins at which a token may wait in vain.
+    pub uncertain_joins: Vec<NodeId>,
+    /// The steps in which a task gives up its token to a catcher over its scope.
+    pub failings: Vec<TransitionId>,
 }
 
 /// The places at one node.
@@ -97,6 +101,7 @@ pub(super) fn translate(diagram: &Diagram<'_>, budget: &Budget) -> Result<Transl
     let must_fire = must_begin
         .map(|node| std::mem::take(&mut translator.begins[node]))
         .collect();
+    let uncertain_joins = translator.encoder.uncertain_joins();
     let (net, goal) = translator.encoder.finish(&starts, must_fire)?;
     Ok(Translated {
         net,
@@ -104,6 +109,8 @@ pub(super) fn translate(diagram: &Diagram<'_>, budget: &Budget) -> Result<Transl
         buffers: translator.buffers,
         busy_ends: translator.busy_ends,
         openings: translator.openings,
+        uncertain_joins,
+        failings: translator.failures.steps,
     })
 }
 

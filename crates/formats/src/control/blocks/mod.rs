@@ -55,7 +55,7 @@ pub(super) struct Block {
     width: usize,
     /// How the joins that lie inside its branches are reached.
     inner_joins: Vec<(NodeId, Arrival)>,
-    can_wait: bool,
+    pub can_wait: bool,
 }
 
 #[derive(Default)]

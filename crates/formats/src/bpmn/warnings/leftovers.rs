@@ -1,9 +1,9 @@
-//! The warnings that depend on what can happen.
+//! Messages that stay unread or are lost, and ends that are reached twice.
 
 use joinwise_model::{Assumption, Finding, Kind, Probe, Question, Remark};
 
-use super::diagram::Diagram;
-use super::translate::Translated;
+use crate::bpmn::diagram::Diagram;
+use crate::bpmn::translate::Translated;
 
 pub(super) fn probes(diagram: &Diagram<'_>, translated: &Translated) -> Vec<Probe> {
     let mut probes = Vec::new();
