@@ -4,6 +4,7 @@
 //! wrong answer, and only reports a missed target. Real models come from `JOINWISE_CORPUS`.
 
 mod bpmn;
+mod conditions;
 mod deployed;
 mod draw;
 mod explain;
@@ -30,6 +31,7 @@ const SUITES: &[Suite] = &[
     ("ibm", ibm::against_lola),
     ("bpmn", bpmn::against_analyzer),
     ("notions", notions::mined),
+    ("conditions", conditions::wide_gateway),
     ("deployed", deployed::against_release),
     ("deployed-chain", deployed::chain_of_calls),
     ("giants", giants::check),

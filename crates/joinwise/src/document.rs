@@ -113,6 +113,17 @@ impl Document {
         })
     }
 
+    /// A page as markup to put inside another, as in a notebook. It shares no style, script or key
+    /// with its neighbours.
+    ///
+    /// ```
+    /// let page = joinwise::check("examples/order.bpmn")[0].to_html();
+    /// assert!(joinwise::Document::framed(&page).starts_with("<iframe"));
+    /// ```
+    pub fn framed(page: &str) -> String {
+        html::framed(page)
+    }
+
     fn styled(&self, text: String) -> String {
         match self.is_coloured {
             true => text,
