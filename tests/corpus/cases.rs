@@ -16,6 +16,7 @@ pub const TESTS: &[Test] = &[
     ("cases::misread_bpmn", |corpus| {
         meet(&corpus.join("misread"), |file| file.ends_with(".bpmn"))
     }),
+    ("cases::open", |corpus| meet(&corpus.join("open"), |_| true)),
 ];
 
 /// The rows whose `file` is one that `is_wanted` takes.

@@ -10,7 +10,7 @@ use joinwise_net::{Budget, Fault, Goal, Method, Properties};
 use crate::decide::{Outcome, Strategy, decide};
 use crate::{findings, notions, probes};
 
-const BETWEEN_POOLS: &str = "each process is sound alone, so the fault lies between pools; it may come from two choices that read the same data";
+pub(crate) const BETWEEN_POOLS: &str = "each process is sound alone, so the fault lies between pools; it may come from two choices that read the same data";
 
 /// `options` are those that the model was read with, and hold its budget.
 pub fn check(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
@@ -46,10 +46,14 @@ fn judge(
             (report.properties, report.findings) = (Properties::SOUND, decided.notes);
             // The side questions are about the net, which such a verdict has not looked at.
             if !matches!(decided.method, Method::Syntax | Method::Position) {
-                probes::add_remarks(model, goal, budget, report);
+                budget.phase("side questions", None, |budget| {
+                    probes::add_remarks(model, goal, budget, report)
+                });
             }
         }
-        Outcome::Fault(fault) => describe(model, goal, &fault, budget, report),
+        Outcome::Fault(fault) => budget.phase("findings", None, |budget| {
+            describe(model, goal, &fault, budget, report)
+        }),
         Outcome::Findings(errors) => {
             let disproves = |kind| errors.iter().any(|it| it.kind == kind).then_some(false);
             report.properties.option_to_complete =
@@ -105,16 +109,14 @@ fn describe(model: &Model, goal: &Goal, fault: &Fault, budget: &Budget, report: 
 }
 
 /// Says so where each process of an unsound collaboration is sound alone.
-pub(crate) fn blame_collaboration(model: &Model, options: &ReadOptions, report: &mut Report) {
+fn blame_collaboration(model: &Model, options: &ReadOptions, report: &mut Report) {
     let has_messages = || {
         model
             .elements
             .links()
             .any(|(_, link)| link.style == LinkStyle::Message)
     };
-    let mut details = report.findings.iter().flat_map(|finding| &finding.details);
-    let is_said = details.any(|detail| detail == BETWEEN_POOLS);
-    if options.per_process || is_said || !has_messages() {
+    if options.per_process || !has_messages() {
         return;
     }
     let alone = ReadOptions {
@@ -124,7 +126,12 @@ pub(crate) fn blame_collaboration(model: &Model, options: &ReadOptions, report: 
     let budget = options.budget.capped(STATES_PER_PROCESS_ALONE);
     let is_sound = |model: &Model| {
         model.goal.as_ref().is_ok_and(|goal| {
-            decide(model, goal, Strategy::Ladder, &budget).verdict() == Verdict::Sound
+            budget
+                .phase("processes alone", None, |budget| {
+                    decide(model, goal, Strategy::Ladder, budget)
+                })
+                .verdict()
+                == Verdict::Sound
         })
     };
     if joinwise_formats::read_source(&model.source, &alone)

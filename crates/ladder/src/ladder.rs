@@ -1,4 +1,8 @@
 //! The order of the rungs, and what becomes of an answer on its way back to the user's net.
+//!
+//! The net is reduced, which keeps its verdict. The rank theorem or else the searches decide what is
+//! left. A fault is lifted to the user's net and replayed there; if that fails, the user's net is
+//! searched itself.
 
 use joinwise_net::effort::ladder::STATES_TO_FIND_A_CAUSE;
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
@@ -14,7 +18,9 @@ pub struct Ladder<'a> {
 
 impl Ladder<'_> {
     pub fn climb(&self) -> Result<Decision, Limit> {
-        let reduced = reduce(self.net, self.goal, self.budget)?;
+        let reduced = self.budget.phase("reduction", Some(self.net), |budget| {
+            reduce(self.net, self.goal, budget).inspect(|reduced| budget.has_made(&reduced.net))
+        })?;
         let mut decision = self.on_reduced(&reduced)?;
         if !reduced.starved.is_empty()
             && !matches!(
@@ -39,7 +45,7 @@ impl Ladder<'_> {
     /// `None` if the reduced net has a fault that cannot be shown on the user's net.
     fn on_reduced(&self, reduced: &Reduced) -> Result<Option<Decision>, Limit> {
         let (net, goal) = (&reduced.net, &reduced.goal);
-        if let Some(answer) = free_choice::decide(net, goal, self.budget)? {
+        if let Some(answer) = self.by_free_choice(net, goal)? {
             let is_trivial = net.transition_count() <= 1;
             let method = if is_trivial {
                 Method::Reduction
@@ -49,7 +55,7 @@ impl Ladder<'_> {
             return self.lifted(reduced, at_once(answer, method));
         }
         // Dropping a read arc can cost a net its free choice.
-        if let Some(answer) = free_choice::decide(self.net, self.goal, self.budget)? {
+        if let Some(answer) = self.by_free_choice(self.net, self.goal)? {
             return self
                 .confirmed(at_once(answer, Method::FreeChoice))
                 .map(Some);
@@ -59,6 +65,17 @@ impl Ladder<'_> {
             false => self.budget.capped(STATES_TO_FIND_A_CAUSE),
         };
         self.lifted(reduced, search::decide(net, goal, &budget))
+    }
+
+    fn by_free_choice(&self, net: &Net, goal: &Goal) -> Result<Option<Answer>, Limit> {
+        let decide = |budget: &Budget| free_choice::decide(net, goal, budget);
+        self.budget
+            .phase(Method::FreeChoice.name(), Some(net), decide)
+    }
+
+    fn witness(&self, claim: Fault) -> Result<Option<Fault>, Limit> {
+        let confirm = |budget: &Budget| witness::confirm(self.net, self.goal, claim, budget);
+        self.budget.phase("witness", Some(self.net), confirm)
     }
 
     fn lifted(&self, reduced: &Reduced, decision: Decision) -> Result<Option<Decision>, Limit> {
@@ -83,7 +100,7 @@ impl Ladder<'_> {
         // Growth is no fault of the user's net if it has special arcs that the rules removed.
         let is_binding =
             !matches!(claim, Fault::Unbounded { .. }) || self.goal.needs_boundedness(self.net);
-        let confirmed = witness::confirm(self.net, self.goal, claim, self.budget)?;
+        let confirmed = self.witness(claim)?;
         debug_assert!(
             confirmed.is_some() || !is_binding,
             "{fault:?} does not lift"
@@ -96,7 +113,7 @@ impl Ladder<'_> {
         let Answer::Unsound(claim) = decision.answer else {
             return Ok(decision);
         };
-        let confirmed = witness::confirm(self.net, self.goal, claim, self.budget)?;
+        let confirmed = self.witness(claim)?;
         debug_assert!(
             confirmed.is_some(),
             "a witness by {:?} does not replay",

@@ -4,6 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use crate::stats::Recorder;
+use crate::{Net, Phase, Size};
+
 /// Why an analysis stopped short of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Limit {
@@ -48,6 +51,7 @@ pub struct Budget {
     max_states: u64,
     progress: Arc<Progress>,
     next_memory_sample: Arc<AtomicU64>,
+    recorder: Option<Recorder>,
 }
 
 /// Asking the system for the resident size takes microseconds, too long for every check.
@@ -64,6 +68,7 @@ impl Budget {
             max_states: u64::MAX,
             progress: Arc::default(),
             next_memory_sample: Arc::new(AtomicU64::new(MEMORY_SAMPLE_MICROS)),
+            recorder: None,
         }
     }
 
@@ -83,6 +88,44 @@ impl Budget {
     pub fn with_progress(mut self, progress: Arc<Progress>) -> Self {
         self.progress = progress;
         self
+    }
+
+    /// Whether to record each [`Budget::phase`], by the clock of the timeout.
+    pub fn with_stats(mut self, wants_stats: bool) -> Self {
+        self.recorder = wants_stats.then(Recorder::default);
+        self
+    }
+
+    /// Runs `work`, on `net` if it has one. The phases under the budget that it gets are its parts.
+    pub fn phase<T>(
+        &self,
+        name: &'static str,
+        net: Option<&Net>,
+        work: impl FnOnce(&Self) -> T,
+    ) -> T {
+        let Some(outer) = &self.recorder else {
+            return work(self);
+        };
+        let (recorder, start) = (outer.enter(name, net), self.elapsed());
+        let result = work(&Self {
+            recorder: Some(recorder.clone()),
+            ..self.clone()
+        });
+        let time = self.elapsed().saturating_sub(start);
+        recorder.update(|phase| (phase.calls, phase.time) = (phase.calls + 1, phase.time + time));
+        result
+    }
+
+    /// Records `net` as the result of the phase that this budget belongs to.
+    pub fn has_made(&self, net: &Net) {
+        if let Some(recorder) = &self.recorder {
+            recorder.update(|phase| phase.after = phase.after.or(Some(Size::of(net))));
+        }
+    }
+
+    /// Empty unless [`Budget::with_stats`] asked for them.
+    pub fn stats(&self) -> Vec<Phase> {
+        (self.recorder.as_ref()).map_or_else(Vec::new, |recorder| recorder.phases().clone())
     }
 
     /// The same budget, for a search that gives up past `states` markings. Unlike a slice of time,

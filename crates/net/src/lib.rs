@@ -11,6 +11,7 @@ mod marking;
 mod net;
 pub mod replay;
 mod rule;
+mod stats;
 mod transition;
 
 pub use answer::{Answer, Decision, Fault, Method, Properties, Run};
@@ -20,6 +21,7 @@ pub use goal::{Completion, Goal};
 pub use marking::{Marking, Tokens};
 pub use net::{Net, NetBuilder, PlaceId, TransitionId};
 pub use rule::{Change, Effect, Guard, Rule};
+pub use stats::{Phase, Size};
 pub use transition::{Transition, WeightedPlace};
 
 /// Declares a 32-bit index into one kind of table.

@@ -22,7 +22,10 @@ fn assert_one_verdict(name: &str, generate: impl Fn(&mut Rng) -> String) {
     let mut rechecked = 0;
     for seed in cases(12) {
         let text = generate(&mut Rng::with_seed(seed));
-        let Ok(original) = read(name, text.as_bytes(), &options).remove(0).map(Arc::new) else {
+        let Ok(original) = read(name, text.as_bytes(), &options)
+            .remove(0)
+            .map(Arc::new)
+        else {
             continue;
         };
         let report = explain(&original, Strategy::Ladder, &options);
@@ -32,7 +35,11 @@ fn assert_one_verdict(name: &str, generate: impl Fn(&mut Rng) -> String) {
             let repaired = model(name, &repair.repaired_text);
             let explained = explain(&repaired, Strategy::Ladder, &options).verdict;
             let case = format!("seed {seed}: {}\n{text}", repair.description);
-            assert_eq!([verdict(&repaired), explained], [Verdict::Sound; 2], "{case}");
+            assert_eq!(
+                [verdict(&repaired), explained],
+                [Verdict::Sound; 2],
+                "{case}"
+            );
             rechecked += 1;
         }
     }
@@ -44,7 +51,12 @@ fn chart(rng: &mut Rng, patterns: &[Pattern]) -> Chart {
 }
 
 fn net(rng: &mut Rng) -> String {
-    let (net, _) = blocks::net(rng.u64(..), rng.usize(4..10), blocks::NESTED, Nesting::Bushy);
+    let (net, _) = blocks::net(
+        rng.u64(..),
+        rng.usize(4..10),
+        blocks::NESTED,
+        Nesting::Bushy,
+    );
     families::to_tpn(&edits::stray_input(&net, rng))
 }
 

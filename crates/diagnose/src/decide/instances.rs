@@ -18,7 +18,7 @@ pub(super) fn decide(question: Question) -> Option<Decided> {
     let brief = budget.capped(STATES_BEFORE_INSTANCES);
     let decision = joinwise_ladder::decide(&model.net, question.goal, &brief);
     match decision.answer {
-        Answer::Unknown(_) => by_joins(question),
+        Answer::Unknown(_) => budget.phase(Method::Instances.name(), None, |_| by_joins(question)),
         _ => Some(decision.into()),
     }
 }

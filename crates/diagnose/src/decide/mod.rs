@@ -73,7 +73,8 @@ const RUNGS: &[Rung] = &[
 
 /// `goal` is that of `model`.
 pub fn decide(model: &Model, goal: &Goal, strategy: Strategy, budget: &Budget) -> Decided {
-    Question::new(model, goal, strategy, budget).decide()
+    let decide = |budget: &Budget| Question::new(model, goal, strategy, budget).decide();
+    budget.phase("decision", Some(&model.net), decide)
 }
 
 /// What the reader has proved without a net: the first two tiers of XRL.
@@ -126,8 +127,14 @@ impl Strategy {
     pub(crate) fn decide(self, net: &Net, goal: &Goal, budget: &Budget) -> Decision {
         match self {
             Self::Ladder => joinwise_ladder::decide(net, goal, budget),
-            Self::FullSearch => joinwise_engine::decide(net, goal, budget),
-            Self::Bounded(steps) => crate::bounded::decide(net, goal, steps, budget),
+            Self::FullSearch => budget.phase(Method::StateSpace.name(), Some(net), |budget| {
+                joinwise_engine::decide(net, goal, budget)
+            }),
+            Self::Bounded(steps) => {
+                budget.phase(Method::BoundedSearch.name(), Some(net), |budget| {
+                    crate::bounded::decide(net, goal, steps, budget)
+                })
+            }
         }
     }
 }

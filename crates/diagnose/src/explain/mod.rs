@@ -17,14 +17,20 @@ use joinwise_model::{Explanation, Finding, Kind, Model, Notion, Report, Severity
 use joinwise_net::effort::diagnose::SURVEY;
 use joinwise_net::{Budget, Goal, Limit, Marking, Net, PlaceId};
 
-use crate::check::{blame_collaboration, check};
+use crate::check::{BETWEEN_POOLS, check};
 use crate::decide::Question;
 use crate::joins::{self, Declined};
 use crate::{Strategy, findings, notions, structure};
 
 /// `options` are those that the model was read with, and hold its budget.
 pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) -> Report {
-    let mut report = check(model, strategy, options);
+    let report = check(model, strategy, options);
+    (options.budget).phase("explanation", None, |budget| {
+        explained(model, report, budget)
+    })
+}
+
+fn explained(model: &Arc<Model>, mut report: Report, budget: &Budget) -> Report {
     // It has as many cases as its fault needs.
     let model = &report.model.clone().unwrap_or_else(|| Arc::clone(model));
     let Ok(goal) = &model.goal else {
@@ -33,7 +39,7 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
     let mut explainer = Explainer {
         model,
         goal,
-        budget: &options.budget,
+        budget,
         explanation: Explanation::default(),
     };
     if model.notation.is_net() {
@@ -49,10 +55,15 @@ pub fn explain(model: &Arc<Model>, strategy: Strategy, options: &ReadOptions) ->
     let joins = explainer.faulty_joins();
     let (root_causes, notes): (Vec<_>, Vec<_>) = joins.into_iter().partition(is_error);
     if report.verdict == Verdict::Unsound && model.notion.is_about_every_run() {
-        let faults = explainer.all_faults(root_causes, &mut report);
+        let mut details = report.findings.iter().flat_map(|it| &it.details);
+        let between_pools = details.find(|&it| it == BETWEEN_POOLS).cloned();
+        let mut faults = explainer.all_faults(root_causes, &mut report);
+        if let Some(first) = faults.first_mut() {
+            let unsaid = between_pools.filter(|it| !first.details.contains(it));
+            first.details.extend(unsaid);
+        }
         report.findings.splice(0..0, faults);
         crate::slips::advice::improve(model, &mut report.findings);
-        blame_collaboration(model, options, &mut report);
         notions::qualify(&mut report);
     }
     if explainer.explanation.structure.is_some() && !goal.finals().is_empty() {

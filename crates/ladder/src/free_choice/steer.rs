@@ -1,4 +1,7 @@
 //! Plays a free-choice net: one token along a chosen path, and all others by their exits.
+//!
+//! Choices are free, so a token on the path can wait for the other inputs of its cluster, and nothing
+//! else can take it. Whatever the run meets is a real fault, since it fires only what is enabled.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,4 +1,7 @@
 //! Shrinks a net by local rules that keep its verdict, until none applies.
+//!
+//! Each [rule](rules) keeps the verdict by itself, so any order of them does, and so does stopping
+//! early. An [agenda] picks the cheapest next, and the fuel keeps the work linear in the net.
 
 mod agenda;
 mod arcs;

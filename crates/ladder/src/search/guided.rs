@@ -7,21 +7,19 @@
 
 use fixedbitset::FixedBitSet;
 use hashbrown::HashMap;
+use joinwise_net::effort::Effort;
+use joinwise_net::effort::ladder::{GUIDED_ARC_WEIGHT, RUNS_PER_HINT};
 use joinwise_net::{Change, Fault, Limit, Marking, PlaceId, Rule, TransitionId};
 use rustsat::types::Lit;
 
-use super::effort::Effort;
 use super::problem::Problem;
 use super::runs::Runs;
 use crate::solver::Solver;
 
-/// A heavier arc is not counted in single tokens; its transition is left out, as are those that reset.
-const HEAVIEST: i64 = 64;
 /// What a clause costs in steps. A decision of the solver costs as much, and more on a large net.
 const CLAUSE_COST: usize = 64;
 /// With less effort than this, in passes over the net, the clauses would not even get written.
 const SETUP_PASSES: usize = 4 * CLAUSE_COST;
-const RUNS_PER_HINT: usize = 3;
 
 pub(super) fn refute(
     problem: &Problem,
@@ -68,7 +66,9 @@ impl<'a> Equation<'a> {
         let mut solver = Solver::with_patience(effort.budget(), effort.left() / decision_cost);
         let is_countable = |rule: &Rule| {
             let mut changes = rule.effects.iter().map(|effect| effect.change);
-            changes.all(|change| matches!(change, Change::Add(delta) if delta.abs() <= HEAVIEST))
+            changes.all(
+                |change| matches!(change, Change::Add(delta) if delta.abs() <= GUIDED_ARC_WEIGHT),
+            )
         };
         let rules = &problem.rules;
         let variable = |step: TransitionId| {

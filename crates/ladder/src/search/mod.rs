@@ -3,7 +3,6 @@
 //! Nobody knows beforehand which of them suits a net, so they take turns, with ever more effort.
 
 mod cursor;
-mod effort;
 mod guided;
 mod outlook;
 mod problem;
@@ -15,12 +14,12 @@ mod stubborn;
 mod tests;
 
 use joinwise_engine::Diagrams;
+use joinwise_net::effort::Effort;
 use joinwise_net::effort::ladder::{
     FIRST_ROUND_PASSES, REFUTING_ROUNDS, REFUTING_STEPS, ROUND_GROWTH,
 };
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
 
-use self::effort::Effort;
 use self::problem::Problem;
 use self::runs::Runs;
 use self::stubborn::Stubborn;
@@ -69,9 +68,12 @@ impl Turns<'_> {
         let is_refuting = self.round < REFUTING_ROUNDS
             && (self.round == 0 || self.steps <= REFUTING_STEPS)
             && !self.problem.goal.starts.is_empty();
+        let (net, budget) = (Some(self.net), self.budget);
         let mut decision = None;
         if is_refuting {
-            let fault = self.runs.refute(&mut Effort::new(self.steps, self.budget));
+            let fault = budget.phase(Method::RandomRuns.name(), net, |_| {
+                self.runs.refute(&mut Effort::new(self.steps, budget))
+            });
             decision = refutation(fault.map(Some), Method::RandomRuns)?;
         }
         if decision.is_none() {
@@ -82,12 +84,16 @@ impl Turns<'_> {
         }
         if decision.is_none() && self.round > 0 {
             // Its steps are longer, so this is about the time of all the others together.
-            let answer = self.diagrams.decide(self.problem.goal, self.steps)?;
+            let answer = budget.phase(Method::DecisionDiagrams.name(), net, |_| {
+                self.diagrams.decide(self.problem.goal, self.steps)
+            })?;
             decision = answer.map(|answer| at_once(answer, Method::DecisionDiagrams));
         }
         if decision.is_none() && is_refuting && self.round > 0 {
             let mut effort = Effort::new(self.steps, self.budget);
-            let fault = guided::refute(self.problem, &mut self.runs, &mut effort);
+            let fault = budget.phase(Method::GuidedSearch.name(), net, |_| {
+                guided::refute(self.problem, &mut self.runs, &mut effort)
+            });
             decision = refutation(fault, Method::GuidedSearch)?;
         }
         self.steps = self.steps.saturating_mul(ROUND_GROWTH);
@@ -98,7 +104,12 @@ impl Turns<'_> {
 
     /// No search is left that can prove soundness, but the full one.
     fn is_alone(&self) -> bool {
-        self.stubborn.is_none() && self.diagrams.has_given_up()
+        !self.is_stubborn_search_promising() && self.diagrams.has_given_up()
+    }
+
+    /// Its first rounds are too short to judge by.
+    fn is_stubborn_search_promising(&self) -> bool {
+        (self.stubborn.as_ref()).is_some_and(|search| self.round <= 2 || search.is_paying_off())
     }
 
     fn search_fully(&mut self, is_last_resort: bool) -> Option<Decision> {
@@ -117,8 +128,11 @@ impl Turns<'_> {
             return None;
         }
         let states = if is_last_resort { u64::MAX } else { share };
-        let decision =
-            joinwise_engine::decide(self.net, self.problem.goal, &self.budget.capped(states));
+        let decision = self
+            .budget
+            .phase(Method::StateSpace.name(), Some(self.net), |budget| {
+                joinwise_engine::decide(self.net, self.problem.goal, &budget.capped(states))
+            });
         match decision.answer {
             Answer::Unknown(Limit::States) if states < self.budget.max_states() => {}
             Answer::Unknown(Limit::States | Limit::Memory) => self.exhausted = Some(decision),
@@ -128,11 +142,21 @@ impl Turns<'_> {
     }
 
     fn search_stubbornly(&mut self) -> Result<Option<Decision>, Limit> {
+        // A small saving in each marking can still add up, so it goes on with a smaller share.
+        let share = if self.is_stubborn_search_promising() {
+            4
+        } else {
+            1
+        };
         let Some(search) = &mut self.stubborn else {
             return Ok(None);
         };
-        let mut effort = Effort::new(self.steps.saturating_mul(4), self.budget);
-        let goes_on = match search.resume(&mut effort) {
+        let mut effort = Effort::new(self.steps.saturating_mul(share), self.budget);
+        let resume = |_: &Budget| search.resume(&mut effort);
+        let goes_on = match self
+            .budget
+            .phase(Method::StubbornSets.name(), Some(self.net), resume)
+        {
             Ok(Ok(answer)) => {
                 let (method, states) = (Method::StubbornSets, search.states());
                 return Ok(Some(Decision {
@@ -141,10 +165,7 @@ impl Turns<'_> {
                     states,
                 }));
             }
-            Err(Limit::States) => {
-                search.states() <= self.budget.max_states()
-                    && (self.round < 2 || search.is_paying_off())
-            }
+            Err(Limit::States) => search.states() <= self.budget.max_states(),
             Ok(Err(stubborn::Pass)) | Err(Limit::Memory | Limit::Tokens) => false,
             Err(limit) => return Err(limit),
         };

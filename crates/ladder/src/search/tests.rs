@@ -1,8 +1,8 @@
+use joinwise_net::effort::Effort;
 use joinwise_net::{Answer, Budget, Fault, Goal, Limit, Method, Net};
 use joinwise_testkit::naive::Truth;
 use joinwise_testkit::{cases, edits, families, nets};
 
-use super::effort::Effort;
 use super::problem::Problem;
 use super::runs::Runs;
 use super::stubborn::Stubborn;

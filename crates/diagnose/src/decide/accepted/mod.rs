@@ -45,7 +45,9 @@ pub fn check_accepting(
     if !accepts(model, first) {
         return (report, None);
     }
-    let (mut faults, limit) = Question::new(model, goal, strategy, &options.budget).faults(accepts);
+    let (mut faults, limit) = options.budget.phase("accepted faults", None, |budget| {
+        Question::new(model, goal, strategy, budget).faults(accepts)
+    });
     crate::slips::advice::improve(model, &mut faults);
     if !faults.iter().any(|fault| is_same(fault, first)) {
         faults.insert(0, first.clone());

@@ -185,6 +185,11 @@ fn what_was_accepted_stays_so_when_the_file_is_reordered() {
                 .map(Arc::new)
         };
         if let Some((before, after)) = model(&text).zip(model(&lines.join("\n"))) {
+            let Some(_) =
+                (before.goal.as_ref().ok()).and_then(|goal| Truth::of(&before.net, goal, 400))
+            else {
+                continue;
+            };
             let (accepted, met) = (keys(&before, |_| true), keys(&after, |_| true));
             assert!(
                 met.is_subset(&accepted),

@@ -6,12 +6,12 @@ mod schedule;
 
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
+use joinwise_net::effort::Effort;
 use joinwise_net::{Fault, Limit, Run, TransitionId};
 
 use self::pump::Pump;
 use self::schedule::{Policy, Schedule};
 use super::cursor::Cursor;
-use super::effort::Effort;
 use super::problem::Problem;
 use super::{outlook, ranks};
 

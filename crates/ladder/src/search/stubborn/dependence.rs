@@ -1,4 +1,8 @@
 //! Which transitions must not fire unseen while a given one is put first.
+//!
+//! Two transitions commute unless one changes a place that the other tests, against that test, or
+//! their changes of one place depend on the order. Both show in the arcs alone, so the relation
+//! holds in every marking.
 
 use fixedbitset::FixedBitSet;
 use joinwise_net::{Change, Effect, Guard, PlaceId, Rule, TransitionId};

@@ -6,15 +6,13 @@ use std::collections::VecDeque;
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 use hashbrown::HashSet;
+use joinwise_net::effort::ladder::{FOCUS_PLACES, FOCUS_WAITS};
 use joinwise_net::{PlaceId, TransitionId};
 
 use crate::search::cursor::Cursor;
 use crate::search::problem::Problem;
 use crate::search::ranks;
 
-/// How many waiting transitions are followed up, and how far.
-const WAITS: usize = 4;
-const REACH: usize = 512;
 const FEW_RESETS: usize = 16;
 
 pub(super) struct Focus<'a> {
@@ -42,7 +40,7 @@ impl<'a> Focus<'a> {
                 let mut others = rules[step]
                     .guards
                     .iter()
-                    .take(WAITS)
+                    .take(FOCUS_WAITS)
                     .filter(|it| it.place != place);
                 others.any(|it| {
                     rules[it.place].guards.len() > 1 || rules[step].effect_on(it.place).is_none()
@@ -87,7 +85,7 @@ impl<'a> Focus<'a> {
         }
         self.sort(&mut waiting);
         waiting.dedup();
-        let mut first_few = waiting.iter().take(WAITS);
+        let mut first_few = waiting.iter().take(FOCUS_WAITS);
         first_few.find_map(|&step| self.nearest_helper(step, cursor, work))
     }
 
@@ -100,7 +98,7 @@ impl<'a> Focus<'a> {
         let (rules, marking) = (&self.problem.rules, cursor.marking());
         let mut seen = HashSet::new();
         let mut queue = VecDeque::from([waiting]);
-        while let Some(step) = queue.pop_front().filter(|_| seen.len() < REACH) {
+        while let Some(step) = queue.pop_front().filter(|_| seen.len() < FOCUS_PLACES) {
             *work += 16;
             let Some(&guard) = rules[step]
                 .guards

@@ -18,13 +18,13 @@ mod sets;
 mod store;
 
 use fixedbitset::FixedBitSet;
+use joinwise_net::effort::Effort;
 use joinwise_net::{Answer, Fault, Limit, PlaceId, Run, Tokens, TransitionId};
 
 use self::forget::Forgetter;
 use self::sets::Chooser;
 use self::store::Store;
 use super::cursor::Cursor;
-use super::effort::Effort;
 use super::outlook;
 use super::problem::Problem;
 
