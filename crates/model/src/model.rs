@@ -132,6 +132,9 @@ pub struct Model {
     pub remarks: Vec<Finding>,
     pub assumptions: Vec<Assumption>,
     pub probes: Vec<Probe>,
+    /// Steps that the net can do without, each with one that stands for it. If the net is sound without
+    /// them, it is sound.
+    pub spare_steps: Vec<(TransitionId, TransitionId)>,
     /// Only in a language whose files can refer to each other.
     pub interface: Option<Arc<Interface>>,
     /// Elements that can make the state space infinite, for the message of an `unknown`.
@@ -170,6 +173,7 @@ impl Model {
             remarks: Vec::new(),
             assumptions: Vec::new(),
             probes: Vec::new(),
+            spare_steps: Vec::new(),
             interface: None,
             sources_of_growth: Vec::new(),
             rounds: None,

@@ -7,6 +7,7 @@ mod accepted;
 mod halting;
 mod instances;
 mod rounds;
+mod spare;
 
 use joinwise_model::{Finding, Model, Verdict};
 use joinwise_net::replay::{self, ReplayError};
@@ -68,6 +69,7 @@ const RUNGS: &[Rung] = &[
     by_text,
     rounds::decide,
     halting::decide,
+    spare::decide,
     instances::decide,
 ];
 

@@ -7,6 +7,7 @@
 use joinwise_model::Trigger;
 
 use super::diagram::{Catcher, Diagram};
+use super::throws::Throw;
 use crate::control::{NodeId, ScopeId};
 
 impl Diagram<'_> {
@@ -47,6 +48,20 @@ impl Diagram<'_> {
             self.nodes[event].catches_failures_in = (self.scope_under(event))
                 .filter(|&scope| has_task[scope] && self.stands_for_failure(event));
         }
+    }
+
+    /// By scope: nothing inside it sends or receives a modelled message, or throws and goes on. So
+    /// each of its runs can go the same ways, and from outside only its end can be seen.
+    pub fn silent_scopes(&self) -> Vec<bool> {
+        let mut is_silent = vec![true; self.levels.len()];
+        for (node, facts) in self.nodes.iter().enumerate() {
+            let goes_on = matches!(&facts.throw, Some(Throw::Caught(events)) if !events.iter().all(|&it| self.is_interrupting(it)));
+            if goes_on || !facts.mailbox.incoming.is_empty() || !facts.mailbox.outgoing.is_empty() {
+                self.outwards(self.scope(node))
+                    .for_each(|it| is_silent[it] = false);
+            }
+        }
+        is_silent
     }
 
     /// The scope that the event watches over, if it is a catcher.

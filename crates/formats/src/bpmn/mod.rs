@@ -96,6 +96,7 @@ fn read(source: &Arc<Source>, root: Node<'_>, options: &ReadOptions) -> Result<M
         remarks: [table.warnings, warnings, found.certain].concat(),
         assumptions,
         jumps,
+        spare_steps: translated.spare_steps,
         probes: found.probes,
         interface: Some(Arc::new(interface)),
         ..Model::new(name, kind, source, table.elements, translated.net, goal)

@@ -10,6 +10,11 @@
 //! the tokens that are removed early might as well have stood still. So each run of the net is one of
 //! the model in which the task fails at the moment of the catch. And the catch is always possible, so
 //! no state is stuck that was not.
+//!
+//! Where the stopped scope is [silent](crate::bpmn::diagram::Diagram::silent_scopes), it does not
+//! matter which of its tasks fails, or when: the rest of the model could have done all that it did
+//! while one chosen task ran, and the state after the stop is the same. So if the net is sound with
+//! only that task failing, it is sound with all, and their steps are *spare*.
 
 use hashbrown::HashMap;
 use joinwise_model::{Invalid, StepRole};
@@ -25,6 +30,8 @@ pub(super) struct Failures {
     pub triggers: HashMap<NodeId, Vec<Transition>>,
     /// The steps in which a task fails.
     pub steps: Vec<TransitionId>,
+    /// See [`Model::spare_steps`](joinwise_model::Model::spare_steps).
+    pub spare: Vec<(TransitionId, TransitionId)>,
 }
 
 /// The catchers over one scope.
@@ -40,7 +47,7 @@ struct Watch {
 }
 
 /// Whether the event subprocesses of a scope can start while a task runs in it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Armed {
     Yes,
     No,
@@ -51,7 +58,13 @@ enum Armed {
 impl Translator<'_> {
     pub(super) fn add_failures(&mut self) -> Result<(), Invalid> {
         let watches = self.watches();
-        for scope in (0..self.scopes.len()).filter(|_| !watches.is_empty()) {
+        if watches.is_empty() {
+            return Ok(());
+        }
+        let is_silent = self.diagram.silent_scopes();
+        // By the catchers that a failure meets: the step that stands for all such.
+        let mut chosen = HashMap::new();
+        for scope in 0..self.scopes.len() {
             self.encoder.check(self.diagram.levels[scope].owner)?;
             let over = self.watches_over(scope, &watches);
             let is_sure =
@@ -59,7 +72,21 @@ impl Translator<'_> {
             let stops = over.iter().copied().filter(is_sure);
             let mut stops = stops.filter_map(|(around, watch, _)| Some((around, watch.stopped?)));
             let nearest = stops.next();
+            let known = self.failures.steps.len();
             self.add_tasks(scope, &over, nearest);
+            if let Some(&first) = self.failures.steps.get(known)
+                && nearest.is_some_and(|it| is_silent[it.0])
+            {
+                let way: Vec<_> = over
+                    .iter()
+                    .map(|&(around, _, armed)| (around, armed))
+                    .collect();
+                let kept = *chosen.entry(way).or_insert(first);
+                let others = self.failures.steps[known..]
+                    .iter()
+                    .filter(|&&it| it != kept);
+                self.failures.spare.extend(others.map(|&it| (it, kept)));
+            }
             if let Some((_, stopped)) = nearest.filter(|it| it.0 == scope)
                 && let Some(next) = stops.next()
             {

@@ -32,6 +32,7 @@ pub(super) struct Translated {
     pub uncertain_joins: Vec<NodeId>,
     /// The steps in which a task gives up its token to a catcher over its scope.
     pub failings: Vec<TransitionId>,
+    pub spare_steps: Vec<(TransitionId, TransitionId)>,
 }
 
 /// The places at one node.
@@ -111,6 +112,7 @@ pub(super) fn translate(diagram: &Diagram<'_>, budget: &Budget) -> Result<Transl
         openings: translator.openings,
         uncertain_joins,
         failings: translator.failures.steps,
+        spare_steps: translator.failures.spare,
     })
 }
 
