@@ -14,12 +14,12 @@ pub const TESTS: &[Test] = &[
         no_error_handler_hides_a_seeded_deadlock,
     ),
     (
-        "deployed::conditions_give_the_listed_warnings",
-        conditions_give_the_listed_warnings,
+        "deployed::only_the_listed_warnings_are_given",
+        only_the_listed_warnings_are_given,
     ),
 ];
 
-fn conditions_give_the_listed_warnings(corpus: &Path) {
+fn only_the_listed_warnings_are_given(corpus: &Path) {
     let folder = corpus.join("deployed");
     let listed = expected::table(&folder, "warnings.tsv")
         .into_iter()
@@ -31,12 +31,10 @@ fn conditions_give_the_listed_warnings(corpus: &Path) {
             )
         });
     let mut found = BTreeSet::new();
-    for report in Checker::new().check(&folder) {
+    for report in Checker::new().closed(true).check(&folder) {
         for finding in report.findings() {
-            if matches!(finding.kind, "condition_gap" | "dead_branch") {
-                let element = finding.elements[0].id.clone().unwrap_or_default();
-                found.insert((report.file().into(), finding.kind.to_owned(), element));
-            }
+            let element = finding.elements[0].id.clone().unwrap_or_default();
+            found.insert((report.file().into(), finding.kind.to_owned(), element));
         }
     }
     assert_eq!(found, listed.collect());

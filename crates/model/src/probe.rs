@@ -67,6 +67,7 @@ pub struct Race {
 }
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are findings")]
 pub enum Remark {
     Finding(Finding),
     Assumption(Assumption),
