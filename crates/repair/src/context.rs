@@ -1,6 +1,6 @@
 //! What stays the same through a search: how an edited text is read, and how it is proved sound.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use joinwise_diagnose::{Decided, Strategy, decide, structure};
 use joinwise_formats::edit::Editor;
@@ -14,8 +14,8 @@ pub(super) struct Context {
     original: Arc<Model>,
     /// With the language fixed to that of the original.
     pub options: ReadOptions,
-    /// Which of its file's models is being repaired.
-    position: usize,
+    /// Which of its file's models is being repaired. Finding out takes a reading.
+    position: OnceLock<usize>,
     /// Any second token in a place is taken for a fault.
     pub all_safe: bool,
     /// For the whole search.
@@ -35,7 +35,7 @@ impl Context {
         };
         Self {
             original: Arc::clone(model),
-            position: position_in_file(model, &options),
+            position: OnceLock::new(),
             all_safe: structure::must_be_safe(model),
             effort: effort.max(LEAST_READINGS * reading_effort(model)),
             options,
@@ -51,7 +51,13 @@ impl Context {
         let original = &*self.original;
         let source = Arc::new(Source::new(&original.source.name, text));
         let mut models = read_source(&source, &self.options).into_iter();
-        let edited = models.nth(self.position)?.ok()?;
+        let position = match models.len() {
+            1 => 0,
+            _ => *self
+                .position
+                .get_or_init(|| position_in_file(original, &self.options)),
+        };
+        let edited = models.nth(position)?.ok()?;
         let is_workflow_net =
             |model: &Model| (model.remarks.iter()).all(|it| it.kind != Kind::NotWorkflowNet);
         let is_as_good = edited.goal.is_ok()

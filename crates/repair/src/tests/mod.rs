@@ -1,5 +1,6 @@
 mod broken;
 mod cases;
+mod chains;
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
 use joinwise_model::Connector::{And, Xor};
+use joinwise_testkit::sketches;
 
 use super::{File, NewNode, Side};
 
@@ -79,36 +80,72 @@ fn a_new_gateway_gets_a_lane_a_shape_and_drawn_flows() {
       <b:incoming>bc</b:incoming>
       <b:outgoing>Flow_1</b:outgoing>
     </b:parallelGateway>"#;
-    let shape = r#"
-    <d:BPMNShape id="Gateway_1_di" bpmnElement="Gateway_1">
-      <dc:Bounds x="252" y="22" width="36" height="36"/>
-    </d:BPMNShape>
-    <d:BPMNEdge"#;
-    let edge = r#"<di:waypoint x="252" y="40"/></d:BPMNEdge>
-    <d:BPMNEdge id="Flow_1_di" bpmnElement="Flow_1">
-      <di:waypoint x="288" y="40"/>
-      <di:waypoint x="300" y="40"/>
-    </d:BPMNEdge>"#;
-    let flow =
-        "  <b:sequenceFlow id=\"Flow_1\" sourceRef=\"Gateway_1\" targetRef=\"c\"/>\n  </b:process>";
-    let target = ("targetRef=\"c\"", "targetRef=\"Gateway_1\"");
-    file.assert_gives(
-        &file.join_before("c", ["a", "b"]),
-        &[
-            (
-                "</b:lane>",
-                "<b:flowNodeRef>Gateway_1</b:flowNodeRef></b:lane>",
-            ),
-            (line(&file, ">ac<"), ""),
-            (">bc<", ">Flow_1<"),
-            ("</b:task>", gateway),
-            target,
-            target,
-            ("</b:process>", flow),
-            ("\n    <d:BPMNEdge", shape),
-            ("<di:waypoint x=\"300\" y=\"40\"/></d:BPMNEdge>", edge),
-        ],
+    let edited = file.apply(&file.join_before("c", ["a", "b"])).unwrap();
+    assert!(edited.contains(gateway), "{edited}");
+    assert!(edited.contains("<b:flowNodeRef>Gateway_1</b:flowNodeRef></b:lane>"));
+    assert!(edited.contains("<b:incoming>Flow_1</b:incoming>\n    </b:task>"));
+    let edited = File::new("a.bpmn", edited);
+    let drawn = |id| &edited.0.elements[edited.id(id)].geometry;
+    let (new, path) = (drawn("Gateway_1").bounds.unwrap(), &drawn("ac").waypoints);
+    assert_eq!((new.y, new.width), (15.0, 50.0));
+    assert!(
+        new.x > 200.0 && new.x + new.width < 300.0,
+        "between the tasks"
     );
+    assert_eq!([path[0].x, path[1].x], [200.0, new.x]);
+    let path = drawn("Flow_1").waypoints.iter().map(|point| point.x);
+    assert!(path.eq([new.x + new.width, 300.0]));
+}
+
+#[test]
+fn a_new_gateway_goes_where_there_is_room() {
+    let file = File::new(
+        "a.bpmn",
+        process().0.source.text.replace("x=\"300\"", "x=\"215\""),
+    );
+    let edited = File::new(
+        "a.bpmn",
+        file.apply(&file.join_before("c", ["a", "b"])).unwrap(),
+    );
+    let new = edited.0.elements[edited.id("Gateway_1")]
+        .geometry
+        .bounds
+        .unwrap();
+    assert!(new.y > 80.0 || new.y + new.height < 0.0, "{new:?}");
+}
+
+#[test]
+fn a_gateway_that_loses_its_join_gets_another_direction() {
+    let nodes = "task:a task:b parallelGateway:g task:c task:d";
+    let text = sketches::process(nodes, "a>g>c b>g>d")
+        .replace("id='g'", "id='g' gatewayDirection='Mixed'");
+    let file = File::new("a.bpmn", text);
+    let edited = file.apply(&file.join_before("g", ["a", "b"])).unwrap();
+    assert!(edited.contains("id='g' gatewayDirection='Diverging'"));
+    assert!(edited.contains("id=\"Gateway_1\" gatewayDirection=\"Converging\""));
+}
+
+#[test]
+fn what_breaks_a_rule_is_refused() {
+    let nodes = "startEvent:s exclusiveGateway:x eventBasedGateway:race task:a exclusiveGateway:m endEvent:e \
+        intermediateCatchEvent:t:timer intermediateCatchEvent:u:timer intermediateCatchEvent:come:link";
+    let text = sketches::process(nodes, "s>x>race>t>m>e race>u>m x>a>m");
+    let file = File::new("a.bpmn", &text);
+    for (from, to) in [
+        ("a", "e"),
+        ("m", "a"),
+        ("race", "a"),
+        ("x", "t"),
+        ("x", "come"),
+    ] {
+        assert_eq!(file.apply(&[file.add(from, to)]), None, "{from} to {to}");
+    }
+    assert!(file.apply(&[file.add("x", "e")]).is_some());
+    let executable = File::new(
+        "a.bpmn",
+        text.replace("<process", "<process isExecutable='true'"),
+    );
+    assert_eq!(executable.apply(&[executable.add("x", "e")]), None);
 }
 
 #[test]
