@@ -29,15 +29,17 @@ impl Context {
             language: Language::of(model),
             ..options.clone()
         };
+        let least = LEAST_READINGS * reading_effort(model);
         let effort = match model.notation.is_net() {
             true => ON_A_NET,
-            false => ON_A_TEXT,
+            // Slips are found in few readings. What takes many more is rarely what was meant.
+            false => (10 * least).clamp(ON_A_TEXT / 16, ON_A_TEXT),
         };
         Self {
             original: Arc::clone(model),
             position: OnceLock::new(),
             all_safe: structure::must_be_safe(model),
-            effort: effort.max(LEAST_READINGS * reading_effort(model)),
+            effort: effort.max(least),
             options,
         }
     }

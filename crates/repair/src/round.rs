@@ -136,7 +136,7 @@ impl<'a> Round<'a> {
                 }
             }
             // On a large model, a good lead in hand is worth more than the effort to better it.
-            let is_late = self.work.spent - began >= subject.context.effort / 64;
+            let is_late = self.work.spent - began >= PER_BATCH;
             if is_late && seeks_leads && self.has_plain_lead() {
                 break;
             }
@@ -266,12 +266,14 @@ impl<'a> Round<'a> {
     }
 
     fn keep(&mut self, repair: Candidate, model: Model) {
-        // A better chain, or something better than rewiring, is worth as much effort again.
-        let further =
-            match repair.cost.0 < Grade::Rewiring && self.subject.chain.operations.is_empty() {
-                true => ON_ALTERNATIVES,
-                false => self.work.spent.max(self.subject.context.effort / 32),
-            };
+        let subject = self.subject;
+        let further = match (repair.cost.0, subject.chain.operations.is_empty()) {
+            (Grade::Evident | Grade::Slip, true) => ON_ALTERNATIVES,
+            // Only less likely edits are left, and on a large model too few of them could be read.
+            (Grade::Guess, true) => ON_ALTERNATIVES.saturating_sub(3 * subject.reading_effort),
+            // A better chain, or something better than rewiring, is worth as much effort again.
+            _ => self.work.spent.max(subject.context.effort / 32),
+        };
         self.work.allowed = self.work.allowed.min(self.work.spent + further);
         let repairs = &mut self.found.repairs;
         if repairs
