@@ -1,8 +1,10 @@
-use joinwise_model::{Report, Verdict};
-use joinwise_report::html::page;
+use std::sync::Arc;
+
+use joinwise_model::{Finding, Kind, Report, Verdict};
+use joinwise_report::html::{Page, framed, page};
 use serde_json::Value;
 
-use crate::{AWKWARD, deadlock};
+use crate::{AWKWARD, deadlock, read};
 
 fn data(page: &str) -> &str {
     let (_, rest) = page
@@ -84,4 +86,44 @@ fn several_reports_get_an_index_with_the_worst_first() {
         .map(|file| index.find(&format!(">{file}</a>")).unwrap());
     assert!(order.is_sorted());
     assert!(!page(&reports[..1]).contains("<table"));
+}
+
+#[test]
+fn a_page_keeps_no_model() {
+    let (report, mut page) = (deadlock("model.json", "Accept"), Page::default());
+    page.add(&report);
+    let model = Arc::downgrade(report.model.as_ref().unwrap());
+    let source = Arc::downgrade(report.source.as_ref().unwrap());
+    drop(report);
+    assert_eq!((model.strong_count(), source.strong_count()), (0, 0));
+    assert!(page.text().contains(">Accept</text>"));
+}
+
+#[test]
+fn models_of_one_file_are_linked_by_their_names() {
+    let reports = ["Accept", "Reject", "Accept"].map(|name| deadlock("a.json", name));
+    let page = page(&reports);
+    for key in ["%28Accept%29", "%28Reject%29", "%28Accept%29%202"] {
+        assert!(page.contains(&format!(r##"href="#model=a.json%20{key}""##)), "{key}");
+    }
+}
+
+#[test]
+fn a_node_that_a_finding_calls_by_its_id_shows_that_id() {
+    let text = r#"<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"><process id="p">
+        <startEvent id="begin"/><task id="work"/><sequenceFlow id="f" sourceRef="begin" targetRef="work"/>
+    </process></definitions>"#;
+    let model = Arc::new(read("a.bpmn", text));
+    let task = model.elements.find("work").unwrap();
+    let page = page(&[Report {
+        findings: vec![Finding::error(Kind::DeadTransition, "it never runs").on(task, "")],
+        ..Report::on(&model, Verdict::Unsound)
+    }]);
+    assert!(page.contains(">work</text>") && !page.contains(">begin</text>"));
+}
+
+#[test]
+fn a_framed_page_is_one_element() {
+    let frame = framed(&page(&[deadlock("model.json", AWKWARD[2])]));
+    assert_eq!(frame.matches('<').count(), 2, "{frame}");
 }
