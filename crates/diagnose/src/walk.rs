@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
+use joinwise_ladder::Dice;
 use joinwise_net::{Marking, Net, TransitionId};
 
 /// Yields the steps that it fires, until nothing is enabled.
@@ -44,7 +45,7 @@ impl<'a> Walk<'a> {
         let outputs = self.net[self.followed?].outputs.iter();
         let takers = outputs.flat_map(|&(place, _)| self.net.consumers(place));
         let enabled = takers.filter(|&&step| self.net.is_enabled(&self.marking, step));
-        self.rng.choice(enabled.copied().collect::<Vec<_>>())
+        self.rng.one_of(Vec::from_iter(enabled.copied()).into_iter())
     }
 }
 
@@ -58,7 +59,7 @@ impl Iterator for Walk<'_> {
             if let Some(step) = follower {
                 break step;
             }
-            let index = self.rng.choice(0..self.candidates.len())?;
+            let index = self.rng.one_of(0..self.candidates.len())?;
             if net.is_enabled(&self.marking, self.candidates[index]) {
                 break self.candidates[index];
             }

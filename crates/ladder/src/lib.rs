@@ -2,6 +2,7 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+mod dice;
 mod free_choice;
 mod ladder;
 pub mod linear;
@@ -14,6 +15,7 @@ mod witness;
 
 use joinwise_net::{Answer, Budget, Decision, Goal, Method, Net};
 
+pub use dice::Dice;
 pub use witness::confirm;
 
 /// A fault in the answer has been lifted to `net`, shortened and replayed.

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 use joinwise_net::{Marking, PlaceId, TransitionId};
 
+use crate::Dice;
 use super::rules::Rules;
 
 /// Upstream steps first, which starves the finishing ones: a token waits at each merge for any
@@ -32,12 +33,12 @@ pub(super) fn upstream_first(rules: &Rules, starts: &[Marking], rng: &mut Rng) -
         match visit {
             Visit::Pass(place) if !passed.put(place.index()) => {
                 stack.extend(users(place));
-                rng.shuffle(&mut stack[first..]);
+                rng.mix(&mut stack[first..]);
             }
             Visit::Enter(transition) if !entered.put(transition.index()) => {
                 stack.push(Visit::Leave(transition));
                 stack.extend(rules[transition].raised().map(Visit::Pass));
-                rng.shuffle(&mut stack[first + 1..]);
+                rng.mix(&mut stack[first + 1..]);
             }
             Visit::Pass(_) | Visit::Enter(_) => {}
             Visit::Leave(transition) => {

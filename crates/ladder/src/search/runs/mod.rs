@@ -11,6 +11,7 @@ use joinwise_net::{Fault, Limit, Run, TransitionId};
 
 use self::pump::Pump;
 use self::schedule::{Policy, Schedule};
+use crate::Dice;
 use super::cursor::Cursor;
 use super::problem::Problem;
 use super::{outlook, ranks};
@@ -107,7 +108,7 @@ impl<'a> Runs<'a> {
         let mut unfired = ranks::by_distance(&self.problem.rules, &self.problem.goal.starts[start]);
         unfired.retain(|step| !self.fired.contains(step.index()));
         let choices = if is_farthest { FARTHEST } else { usize::MAX };
-        self.rng.choice(unfired.into_iter().rev().take(choices))
+        self.rng.one_of(unfired.into_iter().rev().take(choices))
     }
 
     /// Once everything has fired, a random order: it holds some steps back for a whole run.
