@@ -45,7 +45,8 @@ impl<'a> Walk<'a> {
         let outputs = self.net[self.followed?].outputs.iter();
         let takers = outputs.flat_map(|&(place, _)| self.net.consumers(place));
         let enabled = takers.filter(|&&step| self.net.is_enabled(&self.marking, step));
-        self.rng.one_of(Vec::from_iter(enabled.copied()).into_iter())
+        self.rng
+            .one_of(Vec::from_iter(enabled.copied()).into_iter())
     }
 }
 

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 use joinwise_net::{Marking, PlaceId, TransitionId};
 
-use crate::Dice;
 use super::rules::Rules;
+use crate::Dice;
 
 /// Upstream steps first, which starves the finishing ones: a token waits at each merge for any
 /// other that is on its way there. The order is a reverse postorder, different on each call.

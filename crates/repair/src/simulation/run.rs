@@ -82,7 +82,8 @@ impl<'a> Player<'a> {
         let mut steps_left = 6 * self.open.len() + 200;
         while self.trace.faults <= most_faults.min(FAULTS_PER_RUN) {
             // A `usize` would be drawn otherwise in WebAssembly.
-            let from = dice.u64(..=self.open.len() as u64) as usize * usize::from(scenario.is_shuffled);
+            let from =
+                dice.u64(..=self.open.len() as u64) as usize * usize::from(scenario.is_shuffled);
             let step = match self.enabled_from(from).or_else(|| self.enabled_from(0)) {
                 _ if steps_left == 0 => None,
                 Some(step) => Some(self.choose_among_rivals(step, scenario.seed)),

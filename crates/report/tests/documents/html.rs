@@ -104,7 +104,10 @@ fn models_of_one_file_are_linked_by_their_names() {
     let reports = ["Accept", "Reject", "Accept"].map(|name| deadlock("a.json", name));
     let page = page(&reports);
     for key in ["%28Accept%29", "%28Reject%29", "%28Accept%29%202"] {
-        assert!(page.contains(&format!(r##"href="#model=a.json%20{key}""##)), "{key}");
+        assert!(
+            page.contains(&format!(r##"href="#model=a.json%20{key}""##)),
+            "{key}"
+        );
     }
 }
 

@@ -11,10 +11,10 @@ use joinwise_net::{Fault, Limit, Run, TransitionId};
 
 use self::pump::Pump;
 use self::schedule::{Policy, Schedule};
-use crate::Dice;
 use super::cursor::Cursor;
 use super::problem::Problem;
 use super::{outlook, ranks};
+use crate::Dice;
 
 const SEED: u64 = 0x6a6f_696e;
 
