@@ -116,6 +116,8 @@ pub struct Model {
     pub elements: Elements,
     pub flow: FlowGraph,
     pub jumps: Vec<Jump>,
+    /// A split that its conditions narrow, so that its connector does not tell what it can do.
+    pub narrowed_split: Option<ElementId>,
     pub net: Net,
     pub origins: Origins,
     /// The error says why no notion of soundness applies; such a net can still be explored.
@@ -163,6 +165,7 @@ impl Model {
             source: Arc::clone(source),
             flow: FlowGraph::of(&elements),
             jumps: Vec::new(),
+            narrowed_split: None,
             elements,
             net,
             origins,

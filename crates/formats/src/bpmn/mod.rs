@@ -91,11 +91,13 @@ fn read(source: &Arc<Source>, root: Node<'_>, options: &ReadOptions) -> Result<M
     let interface = interface::of(&diagram, root, &found.probes);
     let name = name(root).map_or_else(|| file_stem(source), str::to_owned);
     let jumps = diagram.jumps();
+    let narrowed_split = conditions::narrowed_split(&diagram);
     let (kind, goal) = ((&NOTATION, Notion::Bpmn), Ok(translated.goal));
     Ok(Model {
         remarks: [table.warnings, warnings, found.certain].concat(),
         assumptions,
         jumps,
+        narrowed_split,
         spare_steps: translated.spare_steps,
         probes: found.probes,
         interface: Some(Arc::new(interface)),

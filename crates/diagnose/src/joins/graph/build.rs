@@ -15,6 +15,10 @@ impl Graph {
         if model.notation.form != Form::Chart {
             return Err(Declined::Language);
         }
+        if let Some(split) = model.narrowed_split {
+            let conditions = format!("the conditions at {}", model.describe(split));
+            return Err(Declined::Element(conditions));
+        }
         let mut nodes = nodes(model)?;
         let order = flow_order(model, &nodes)?;
         let mut graph = Self {

@@ -105,3 +105,22 @@ fn a_join_that_an_activity_final_clears_is_inactive_and_no_error() {
         assert_eq!(diagnosis(&model).findings[0].severity, severity);
     }
 }
+
+#[test]
+fn instances_do_not_describe_a_split_that_its_conditions_narrow() {
+    let has_instances = |second: &str| {
+        let flow = |condition: &str| {
+            format!(
+                "<sequenceFlow sourceRef='a' targetRef='b'>\
+                 <conditionExpression>{condition}</conditionExpression></sequenceFlow>"
+            )
+        };
+        let text = format!(
+            "<definitions><process isExecutable='true'><task id='a'/><task id='b'/>{}{}</process></definitions>",
+            flow("x"),
+            flow(second)
+        );
+        diagnose(&model("a.bpmn", &text), &Budget::unlimited()).is_ok()
+    };
+    assert_eq!([has_instances("y"), has_instances("not x")], [true, false]);
+}

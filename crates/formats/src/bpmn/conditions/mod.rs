@@ -9,7 +9,7 @@ mod warnings;
 
 use hashbrown::HashSet;
 use joinwise_conditions::{Condition, Gap, Group, Split, TooHard};
-use joinwise_model::{Connector, Finding, Invalid, LinkStyle, Shape};
+use joinwise_model::{Connector, ElementId, Finding, Invalid, LinkStyle, Shape};
 
 use super::diagram::Diagram;
 use super::kinds::attribute;
@@ -79,6 +79,21 @@ pub(super) fn apply(
         }
     }
     Ok(found)
+}
+
+/// The first split that [`apply`] has narrowed.
+pub(super) fn narrowed_split(diagram: &Diagram<'_>) -> Option<ElementId> {
+    let wiring = &diagram.wiring;
+    let narrowed = (0..wiring.nodes.len()).find(|&id| {
+        let node = &wiring.nodes[id];
+        let is_narrowed = |&flow: &FlowId| match wiring.flows[flow].taken {
+            Taken::Alone | Taken::Never => true,
+            Taken::Always => matches!(diagram.shape(id), Shape::Gateway(_)),
+            Taken::Optionally | Taken::ByDefault => false,
+        };
+        node.can_stick || !node.groups.is_empty() || node.outgoing.iter().any(is_narrowed)
+    });
+    narrowed.map(|node| diagram.element(node))
 }
 
 fn is_inclusive(diagram: &Diagram<'_>, node: NodeId) -> bool {
