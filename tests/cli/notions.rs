@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{DEADLOCKING_NET, Folder, joinwise, report_on};
+use crate::support::{DEADLOCKING_NET, Folder, SOUND_NET, joinwise, parallel_net, report_on};
 
 /// It can gather any number of notes, and file them all again.
 const UNBOUNDED_NET: &str = "place i init 1; place open; place notes; place o;
@@ -262,4 +262,48 @@ fn two_nodes_with_one_id_get_advice_for_pm4py() {
             .as_str()
             .is_some_and(|it| it.contains("pm4py"))
     );
+}
+
+#[test]
+fn the_state_graph_marks_fates_and_omega() {
+    let hostile = DEADLOCKING_NET.replace("trans left", r#"trans left~"<b>&""#);
+    let folder = Folder::with(&[("stuck.tpn", &hostile), ("grows.tpn", UNBOUNDED_NET)]);
+    assert_eq!(folder.joinwise("explore stuck.tpn --graph g.dot").code, 0);
+    let dot = folder.read("g.dot");
+    assert_eq!(
+        (dot.matches("(dead)").count(), dot.matches("->").count()),
+        (2, 2)
+    );
+    assert!(dot.contains(r"i\n(start, doomed)"), "{dot}");
+    folder.joinwise("explore stuck.tpn --graph g.svg");
+    assert!(folder.read("g.svg").contains("&lt;b&gt;&amp;"));
+    assert_eq!(folder.joinwise("explore grows.tpn --graph g.dot").code, 1);
+    let dot = folder.read("g.dot");
+    assert!(
+        dot.contains("open + ω·notes") && dot.contains(r"o\n(final)"),
+        "{dot}"
+    );
+}
+
+#[test]
+fn a_state_graph_is_refused_if_it_is_too_large_or_would_replace_the_model() {
+    let chart = "digraph { s [kind=start]; e [kind=end]; s -> a -> e }";
+    let folder = Folder::with(&[
+        ("wide.tpn", &parallel_net(9)),
+        ("m.dot", chart),
+        ("n.tpn", SOUND_NET),
+    ]);
+    for arguments in [
+        "wide.tpn --graph g.svg",
+        "m.dot --graph m.dot",
+        "n.tpn --graph g.png",
+    ] {
+        assert_eq!(
+            folder.joinwise(&format!("explore {arguments}")).code,
+            2,
+            "{arguments}"
+        );
+    }
+    assert!(!folder.path().join("g.svg").exists());
+    assert_eq!(folder.read("m.dot"), chart);
 }

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use joinwise_engine::Exploration;
-use joinwise_model::{Finding, Kind, Model, Report, Verdict};
-use joinwise_net::{Budget, Method};
+use joinwise_model::{Finding, Kind, Model, Report, Verdict, wording};
+use joinwise_net::effort::structure::{GRAPH_EDGES, GRAPH_STATES};
+use joinwise_net::{Budget, Limit, Method};
 
+use crate::state_graph::state_graph;
 use crate::{Strategy, findings};
 
 pub fn explore(mut model: Model, liveness: bool, strategy: Strategy, budget: &Budget) -> Report {
@@ -42,5 +44,37 @@ pub fn explore(mut model: Model, liveness: bool, strategy: Strategy, budget: &Bu
     report
         .findings
         .extend(note.map(|note| Finding::note(Kind::IgnoredMarking, note)));
+    report
+}
+
+/// The report of `explore` with the model's state graph. It is not asked where that is too large.
+pub fn with_state_graph(
+    model: Model,
+    budget: &Budget,
+    explore: impl Fn(Model) -> Report,
+) -> Report {
+    let mut started = model.clone();
+    started.start_from_stored_marking();
+    let limit = match state_graph(&started, budget) {
+        Ok(graph) => {
+            return Report {
+                state_graph: Some(graph),
+                ..explore(model)
+            };
+        }
+        Err(limit) => limit,
+    };
+    let mut report = Report::on(&Arc::new(started), Verdict::Invalid);
+    let finding = if limit == Limit::States {
+        let [states, edges] = [GRAPH_STATES, GRAPH_EDGES].map(wording::grouped);
+        let message = format!(
+            "the graph is too large to draw: it has more than {states} states, or more than {edges} edges"
+        );
+        Finding::error(Kind::Limit, message).with_help("leave out --graph to count them")
+    } else {
+        (report.verdict, report.limit) = (Verdict::Unknown, Some(limit));
+        findings::limit(Some(&model), limit, budget)
+    };
+    report.findings.push(finding);
     report
 }

@@ -16,6 +16,7 @@ pub mod joins;
 mod notions;
 mod probes;
 pub mod slips;
+mod state_graph;
 pub mod structure;
 mod walk;
 
@@ -24,5 +25,5 @@ use joinwise_ladder::solver;
 pub use check::check;
 pub use decide::{Accepts, Decided, Outcome, Strategy, check_accepting, decide};
 pub use explain::explain;
-pub use explore::explore;
+pub use explore::{explore, with_state_graph};
 pub use walk::Walk;

@@ -124,9 +124,18 @@ impl Checker {
             Task::Explain => Arc::new(move |model, read| {
                 joinwise_repair::explain(&Arc::new(model), strategy, read)
             }),
-            Task::Explore => Arc::new(move |model, read| {
-                joinwise_diagnose::explore(model, wants_liveness, strategy, &read.budget)
-            }),
+            Task::Explore => {
+                let wants_graph = self.wants_graph;
+                Arc::new(move |model, read| {
+                    let explore = |model| {
+                        joinwise_diagnose::explore(model, wants_liveness, strategy, &read.budget)
+                    };
+                    match wants_graph {
+                        true => joinwise_diagnose::with_state_graph(model, &read.budget, explore),
+                        false => explore(model),
+                    }
+                })
+            }
             Task::Query(formulas) => {
                 let queries = formulas.parse()?;
                 let options = joinwise_query::Options {

@@ -80,6 +80,7 @@ pub struct Checker {
     pub(crate) linking: Linking,
     pub(crate) is_fair: bool,
     pub(crate) wants_liveness: bool,
+    pub(crate) wants_graph: bool,
     timeout: Duration,
     clock: fn() -> Duration,
     memory: Memory,
@@ -109,6 +110,7 @@ impl Checker {
             linking: Linking::Open,
             is_fair: false,
             wants_liveness: false,
+            wants_graph: false,
             timeout: Duration::from_secs(60),
             clock: meters::clock,
             memory: Memory::HalfOfAvailable,
@@ -304,6 +306,15 @@ impl Checker {
     /// Whether a query counts only the runs that end in a bottom component.
     pub fn fair(self, is_fair: bool) -> Self {
         Self { is_fair, ..self }
+    }
+
+    /// Whether exploring also makes the [graph of the states](crate::Report::state_graph_dot). A
+    /// model whose graph is too large to draw is then invalid.
+    pub fn state_graph(self, wants_graph: bool) -> Self {
+        Self {
+            wants_graph,
+            ..self
+        }
     }
 
     /// Whether exploring also tells if the net is live, quasi-live and reversible.

@@ -7,7 +7,7 @@ use joinwise_net::{Census, Limit, Method, Properties};
 
 use crate::{
     Assumption, Element, ElementId, Explanation, Finding, Model, Position, Site, Source, Span,
-    Witness,
+    StateGraph, Witness,
 };
 
 /// Ordered by precedence: the verdict on several models is the least of theirs.
@@ -52,6 +52,8 @@ pub struct Report {
     pub explanation: Option<Explanation>,
     /// Only from `explore`, where the verdict is sound if the state space was counted.
     pub census: Option<Census>,
+    /// Only from `explore`, if it was asked for.
+    pub state_graph: Option<StateGraph>,
     /// Only from `query`, where the verdict is theirs taken together.
     pub formulas: Vec<FormulaAnswer>,
 }
@@ -73,6 +75,7 @@ impl Report {
             elapsed: Duration::ZERO,
             explanation: None,
             census: None,
+            state_graph: None,
             formulas: Vec::new(),
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use hashbrown::HashSet;
-use joinwise_model::{ElementId, Model, Report, Shape, Site, wording};
+use joinwise_model::{ElementId, Fate, Model, Report, Shape, Site, StateGraph, wording};
 use joinwise_net::Tokens;
 
 use crate::draw::paint::{self, Number};
@@ -12,7 +12,7 @@ use crate::markup::Escaped;
 use crate::playback::Recorder;
 use crate::story::Step;
 use crate::theme;
-use crate::topic::{self, Topic};
+use crate::topic::{self, Tone, Topic};
 
 /// The user's own model. A net shows the tokens that it stores, or else those it starts with.
 pub fn model(model: &Model) -> String {
@@ -64,6 +64,24 @@ pub fn report(report: &Report) -> Option<String> {
     let named = topic::named_by_id(model, std::slice::from_ref(topic));
     let drawing = Drawing::with_ids(model, &focus, usize::MAX, named);
     Some(Still::new(model, &drawing).with_topic(topic).finish())
+}
+
+/// Each state is a box, and those with a fate stand out in colour.
+pub fn state_graph(model: &Model, graph: &StateGraph) -> String {
+    let elements = draw::states::elements(graph);
+    let drawing = Drawing::new(&elements, &draw::states::NOTATION, &[], usize::MAX);
+    let mut still = Still::new(model, &drawing);
+    for (fate, tone) in Fate::ALL
+        .into_iter()
+        .zip([Tone::Good, Tone::Error, Tone::Warning])
+    {
+        let states = (graph.states.iter().enumerate()).filter(|(_, it)| it.fate == Some(fate));
+        let accent = |(number, _)| drawing.accent(ElementId::new(number)).to_string();
+        let (tone, accents): (_, String) = (tone.name(), states.map(accent).collect());
+        let _ = write!(still.highlights, r#"<g class="{tone}">{accents}</g>"#);
+    }
+    still.add_text(&graph.caption, 12.0, 0.0);
+    still.finish()
 }
 
 const LEAST_WIDTH_FOR_TEXT: f64 = 420.0;

@@ -8,6 +8,7 @@ mod circuit;
 pub(crate) mod names;
 pub(crate) mod plain;
 
+pub use crate::graph::dot::write::state_graph;
 pub use circuit::short_circuited;
 
 use joinwise_model::{Model, Point};

@@ -182,6 +182,27 @@ impl Report {
         self.details().cases
     }
 
+    /// For Graphviz, from [`Checker::explore`](crate::Checker::explore): the reachability graph, or
+    /// the coverability graph of an unbounded net.
+    ///
+    /// ```
+    /// let report = &joinwise::Checker::new().state_graph(true).explore("pnml/deadlock.pnml")[0];
+    /// assert!(report.state_graph_dot().is_some_and(|graph| graph.contains("(dead)")));
+    /// ```
+    pub fn state_graph_dot(&self) -> Option<String> {
+        let graph = self.inner().state_graph.as_ref()?;
+        Some(joinwise_formats::export::state_graph(self.model()?, graph))
+    }
+
+    /// The same graph, drawn.
+    pub fn state_graph_svg(&self) -> Option<String> {
+        let report = self.inner();
+        Some(svg::state_graph(
+            report.model.as_ref()?,
+            report.state_graph.as_ref()?,
+        ))
+    }
+
     /// The whole report, as one line of `--format json`; for a query, one for each formula.
     pub fn to_json(&self) -> String {
         let printed = self.shared.printed.as_ref();

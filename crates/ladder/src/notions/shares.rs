@@ -16,7 +16,7 @@
 //! No share covers an earlier one, so by Dickson's lemma there are only finitely many.
 //!
 //! The net must be plain, with one final marking, whose places no transition needs. Every
-//! transition must leave a token.
+//! transition that changes anything must need a token and leave one.
 
 use hashbrown::HashSet;
 use joinwise_net::effort::Effort;
@@ -49,7 +49,8 @@ pub(super) fn doomed_run(
     let is_sink = |(place, _)| net.consumers(place).is_empty() && net.readers(place).is_empty();
     let passes_on = |step| {
         let rule = net.rule(step);
-        rule.needed().next().is_some() && rule.left_marked().next().is_some()
+        rule.effects.is_empty()
+            || (rule.needed().next().is_some() && rule.left_marked().next().is_some())
     };
     let applies = !end.is_empty() && end.marked().all(is_sink) && net.transitions().all(passes_on);
     if !applies || !net.is_plain() {

@@ -11,6 +11,7 @@ mod passage;
 mod path;
 mod revision;
 mod scene;
+pub mod states;
 mod text;
 mod view;
 

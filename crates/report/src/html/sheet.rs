@@ -108,6 +108,20 @@ impl<'a> Sheet<'a> {
             ("Proper completion", properties.proper_completion),
             ("No dead tasks", properties.no_dead_transitions),
         ];
+        if let Some(notions) = explanation.as_ref().and_then(|it| it.notions) {
+            answers.extend([
+                ("Classically sound", notions.classical),
+                ("Weakly sound", notions.weak),
+                ("Relaxed sound", notions.relaxed),
+                ("Easy sound", notions.easy),
+            ]);
+        }
+        if let Some(circuit) = explanation.as_ref().and_then(|it| it.short_circuit) {
+            answers.extend([
+                ("Short circuit live", circuit.live),
+                ("Short circuit bounded", circuit.bounded),
+            ]);
+        }
         if let Some(graph) = explanation.as_ref().and_then(|it| it.graph.as_ref()) {
             answers.extend([
                 ("Strongly correct", Some(graph.strongly_correct)),

@@ -1,6 +1,6 @@
-//! A picture of the net, for Graphviz.
+//! A picture of the net, or of its states, for Graphviz.
 
-use joinwise_model::{ArcKind, Model};
+use joinwise_model::{ArcKind, Fate, Model, StateGraph};
 use joinwise_net::{PlaceId, Tokens, TransitionId};
 
 use crate::export::names::{self, Ids};
@@ -36,6 +36,29 @@ pub(crate) fn write(model: &Model, _: &WriteOptions) -> Result<Export, ExportErr
     put!(text, "}}");
     let notes = Vec::new();
     Ok(Export { text, notes })
+}
+
+pub fn state_graph(name: &str, graph: &StateGraph) -> String {
+    let mut text = String::new();
+    put!(text, "digraph {} {{\n  rankdir=LR;", quoted(name));
+    put!(text, "  label={};", quoted(&graph.caption));
+    put!(
+        text,
+        "  node [shape=box, style=\"rounded,filled\", fillcolor=white];"
+    );
+    for (number, state) in graph.states.iter().enumerate() {
+        let look = match state.fate {
+            None => "",
+            Some(Fate::Final) => ", fillcolor=palegreen, peripheries=2",
+            Some(Fate::Dead) => ", fillcolor=lightcoral, penwidth=2",
+            Some(Fate::Doomed) => ", fillcolor=moccasin",
+        };
+        put!(text, "  s{number} [label={}{look}];", quoted(&state.label));
+    }
+    for (from, to, steps) in &graph.edges {
+        put!(text, "  s{from} -> s{to} [label={}];", quoted(steps));
+    }
+    text + "}\n"
 }
 
 fn place_look(model: &Model, place: PlaceId, tokens: Tokens) -> String {

@@ -62,7 +62,7 @@ impl Drawing<'_> {
         })
     }
 
-    fn accent(&self, element: ElementId) -> impl Display {
+    pub fn accent(&self, element: ElementId) -> impl Display {
         fmt::from_fn(move |out| {
             if let Some(node) = self.scene.node(element) {
                 let (outline, radius) = (node.glyph.outline(), nodes::corner_radius(node.glyph));
