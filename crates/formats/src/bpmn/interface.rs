@@ -1,5 +1,6 @@
 //! Sums a model up for the [linking](super::linking) with the other files of a run.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -8,11 +9,12 @@ use joinwise_model::{
     Trigger,
 };
 
+use super::calls;
 use super::diagram::Diagram;
 use super::kinds::{self, Definition, attribute};
 use super::throws::Throw;
 use super::ways::Ways;
-use crate::control::NodeId;
+use crate::control::{NodeId, ScopeId};
 use crate::xml;
 
 struct Summary<'a> {
@@ -36,7 +38,9 @@ pub(super) fn of(diagram: &Diagram<'_>, root: xml::Node<'_>, probes: &[Probe]) -
         .filter_map(|it| Some(attribute(it, "id")?.into()))
         .collect();
     summary.add_processes();
-    summary.add_calls();
+    let calls = diagram.calls();
+    summary.add_calls(&calls);
+    summary.add_outcomes(&calls);
     summary.add_signals(probes);
     summary.interface
 }
@@ -76,11 +80,8 @@ impl Summary<'_> {
         }
     }
 
-    /// Adds the calls, and with them what a call can bring about: the errors that escape, and the
-    /// ways to complete.
-    fn add_calls(&mut self) {
+    fn add_calls(&mut self, calls: &[calls::Call]) {
         let (diagram, table) = (self.diagram, self.diagram.table);
-        let calls = diagram.calls();
         let callees: HashMap<NodeId, _> = calls.iter().map(|it| (it.node, it.callee)).collect();
         for (element, _) in table.flow_nodes() {
             let Some(target) = table.called_element(element) else {
@@ -99,54 +100,60 @@ impl Summary<'_> {
             };
             self.process_of(element).calls.push(call);
         }
-        let may_throw = diagram
-            .nodes
-            .iter()
-            .any(|it| matches!(it.throw, Some(Throw::Ends(_))));
-        if calls.is_empty() && !may_throw {
-            return;
-        }
-        let mut ways = Ways::of(diagram, &calls);
-        let at_best = ways
-            .implications
-            .follow(calls.iter().map(|it| Ways::returns(it.node)));
-        for node in 0..diagram.nodes.len() {
-            if at_best[Ways::is_reached(node) as usize] {
-                self.add_escape(node);
-            }
-            // The verdict on this file has told of it.
-            if diagram.nodes[node].never_returns {
-                ways.implications.add(Ways::returns(node), []);
-            }
-        }
-        let at_worst = ways.implications.follow([]);
-        for scope in diagram.processes() {
-            let depends = |&it: &u32| at_best[it as usize] && !at_worst[it as usize];
-            self.process_of(diagram.levels[scope].owner).completes =
-                Some(ways.completes(scope)).filter(depends);
-        }
-        let open = self
-            .interface
-            .processes
-            .iter()
-            .filter_map(|it| it.completes);
-        self.interface.ways = ways.implications.narrowed_to(open);
     }
 
-    fn add_escape(&mut self, node: NodeId) {
+    /// Adds what hangs on the [ways](Ways) through each process: the errors that escape, and which
+    /// calls must return for it to complete.
+    fn add_outcomes(&mut self, calls: &[calls::Call]) {
         let diagram = self.diagram;
-        if let Some(Throw::Ends(process)) = diagram.nodes[node].throw
-            && let Some(thrown) = diagram
-                .thrown_by(node)
-                .filter(|it| it.trigger == Trigger::Error)
-        {
-            let escape = Escape {
-                site: self.locate(diagram.element(node)),
-                error: error_name(&thrown),
-                is_nested: diagram.scope(node) != process,
-            };
-            self.process_of(diagram.element(node)).escapes.push(escape);
+        let nodes = 0..diagram.nodes.len();
+        let escapes: Vec<_> = nodes
+            .clone()
+            .filter_map(|it| Some((it, self.escape(it)?)))
+            .collect();
+        if calls.is_empty() && escapes.is_empty() {
+            return;
         }
+        let mut ways = Ways::of(diagram, calls);
+        // The verdict on this file has told of these.
+        for call in nodes.filter(|&it| diagram.nodes[it].never_returns) {
+            ways.implications.add(Ways::returns(call), []);
+        }
+        let at_worst = ways.implications.follow([]);
+        let is_open = |&scope: &ScopeId| !at_worst[ways.completes(scope) as usize];
+        let at_best = LazyCell::new(|| {
+            ways.implications
+                .follow(calls.iter().map(|it| Ways::returns(it.node)))
+        });
+        for (throw, escape) in escapes {
+            if at_best[Ways::is_reached(throw) as usize] {
+                self.process_of(diagram.element(throw)).escapes.push(escape);
+            }
+        }
+        let mut goals = Vec::new();
+        for scope in diagram.processes().filter(is_open) {
+            let completes = Some(ways.completes(scope)).filter(|&it| at_best[it as usize]);
+            self.process_of(diagram.levels[scope].owner).completes = completes;
+            goals.extend(completes);
+        }
+        if !goals.is_empty() {
+            self.interface.ways = ways.implications.narrowed_to(goals);
+        }
+    }
+
+    fn escape(&self, node: NodeId) -> Option<Escape> {
+        let diagram = self.diagram;
+        let Some(Throw::Ends(process)) = diagram.nodes[node].throw else {
+            return None;
+        };
+        let thrown = diagram
+            .thrown_by(node)
+            .filter(|it| it.trigger == Trigger::Error)?;
+        Some(Escape {
+            site: self.locate(diagram.element(node)),
+            error: error_name(&thrown),
+            is_nested: diagram.scope(node) != process,
+        })
     }
 
     /// The inside of an ad-hoc subprocess has no nodes, and may catch anything.

@@ -102,10 +102,7 @@ fn survey(
             if survey.held.is_empty() && !is_open {
                 return each(reports);
             }
-            bytes += reports
-                .first()
-                .and_then(|it| it.source.as_ref())
-                .map_or(0, |it| it.text.len());
+            bytes += reports.iter().map(weight).sum::<usize>();
             survey.held.push(reports);
             if bytes > allowance {
                 let last =
@@ -115,6 +112,14 @@ fn survey(
         },
     );
     survey
+}
+
+/// The length of its source, or what a modelling tool would write for as many elements, if that is more.
+fn weight(report: &Report) -> usize {
+    const BYTES_AN_ELEMENT: usize = 256;
+    let written = report.source.as_ref().map_or(0, |it| it.text.len());
+    let elements = report.model.as_ref().map_or(1, |it| it.elements.len());
+    written.max(elements * BYTES_AN_ELEMENT)
 }
 
 /// A file that has an interface holds one model.
