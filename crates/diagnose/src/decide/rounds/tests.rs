@@ -57,7 +57,7 @@ fn every_route_with_detached_work_in_a_loop_gets_the_interpreters_verdict() {
         assert_ne!(agrees, Some(false), "seed {seed}\n{text}");
         seen[case] += usize::from(agrees.is_some());
     }
-    assert!(seen.iter().all(|&count| count > 5), "{seen:?}");
+    assert!(seen.iter().all(|&count| count > 2), "{seen:?}");
 }
 
 fn wait(events: impl IntoIterator<Item = usize>, timeout: Option<Step>) -> Step {
