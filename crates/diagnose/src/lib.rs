@@ -4,7 +4,6 @@
 
 #[cfg(test)]
 mod agreement;
-mod bounded;
 mod check;
 mod decide;
 mod explain;

@@ -3,6 +3,7 @@
 //! Internal to joinwise: nothing here is a stable interface.
 
 mod dice;
+pub mod bounded;
 mod free_choice;
 mod ladder;
 pub mod linear;

@@ -134,7 +134,7 @@ impl Strategy {
             }),
             Self::Bounded(steps) => {
                 budget.phase(Method::BoundedSearch.name(), Some(net), |budget| {
-                    crate::bounded::decide(net, goal, steps, budget)
+                    joinwise_ladder::bounded::decide(net, goal, steps, budget)
                 })
             }
         }

@@ -17,7 +17,7 @@ use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
 use unrolling::Unrolling;
 
 /// A fault in the answer has been shortened and replayed.
-pub(crate) fn decide(net: &Net, goal: &Goal, steps: u32, budget: &Budget) -> Decision {
+pub fn decide(net: &Net, goal: &Goal, steps: u32, budget: &Budget) -> Decision {
     Decision {
         answer: search(net, goal, steps, budget).unwrap_or_else(Answer::Unknown),
         method: Method::BoundedSearch,
@@ -32,7 +32,7 @@ fn search(net: &Net, goal: &Goal, steps: u32, budget: &Budget) -> Result<Answer,
         if runs.solver.solve(&[runs.has_moved, is_faulty])? {
             // The walk that confirms a claim names it by the first faulty marking that it meets.
             let claim = Fault::Deadlock(runs.solution());
-            let shortened = joinwise_ladder::confirm(net, goal, claim.clone(), budget)?;
+            let shortened = crate::confirm(net, goal, claim.clone(), budget)?;
             return Ok(Answer::Unsound(shortened.unwrap_or(claim)));
         }
         runs.solver.require([!is_faulty]);
