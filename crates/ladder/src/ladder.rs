@@ -45,7 +45,11 @@ impl Ladder<'_> {
     /// `None` if the reduced net has a fault that cannot be shown on the user's net.
     fn on_reduced(&self, reduced: &Reduced) -> Result<Option<Decision>, Limit> {
         let (net, goal) = (&reduced.net, &reduced.goal);
-        if let Some(answer) = self.by_free_choice(net, goal)? {
+        let by_rank = |budget: &Budget| free_choice::decide(net, goal, budget);
+        if let Some(answer) = self
+            .budget
+            .phase(Method::FreeChoice.name(), Some(net), by_rank)?
+        {
             let is_trivial = net.transition_count() <= 1;
             let method = if is_trivial {
                 Method::Reduction
@@ -54,23 +58,11 @@ impl Ladder<'_> {
             };
             return self.lifted(reduced, at_once(answer, method));
         }
-        // Dropping a read arc can cost a net its free choice.
-        if let Some(answer) = self.by_free_choice(self.net, self.goal)? {
-            return self
-                .confirmed(at_once(answer, Method::FreeChoice))
-                .map(Some);
-        }
         let budget = match reduced.starved.is_empty() {
             true => self.budget.clone(),
             false => self.budget.capped(STATES_TO_FIND_A_CAUSE),
         };
         self.lifted(reduced, search::decide(net, goal, &budget))
-    }
-
-    fn by_free_choice(&self, net: &Net, goal: &Goal) -> Result<Option<Answer>, Limit> {
-        let decide = |budget: &Budget| free_choice::decide(net, goal, budget);
-        self.budget
-            .phase(Method::FreeChoice.name(), Some(net), decide)
     }
 
     fn witness(&self, claim: Fault) -> Result<Option<Fault>, Limit> {

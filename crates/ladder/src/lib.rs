@@ -2,8 +2,8 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
-mod dice;
 pub mod bounded;
+mod dice;
 mod free_choice;
 mod ladder;
 pub mod linear;
