@@ -8,6 +8,7 @@ mod explain;
 mod explore;
 mod findings;
 mod folders;
+mod gate;
 mod handlers;
 mod input_limits;
 mod limits;

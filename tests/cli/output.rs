@@ -96,18 +96,24 @@ fn a_read_only_file_is_not_replaced() {
 
 #[test]
 fn fix_applies_the_repair_that_is_named() {
-    let folder = Folder::with(&[("a.tpn", DEADLOCKING_NET), ("kept.tpn", SOUND_NET)]);
+    let folder = Folder::with(&[
+        (
+            "a.pnml",
+            include_str!("../../pnml/improper-completion.pnml"),
+        ),
+        ("kept.pnml", CLAIM),
+    ]);
     for number in [1, 2] {
         folder.joinwise(&format!(
-            "explain a.tpn --fix --repair {number} -o {number}.tpn"
+            "explain a.pnml --fix --repair {number} -o {number}.pnml"
         ));
-        assert_eq!(folder.joinwise(&format!("check {number}.tpn")).code, 0);
+        assert_eq!(folder.joinwise(&format!("check {number}.pnml")).code, 0);
     }
-    assert_ne!(folder.read("1.tpn"), folder.read("2.tpn"));
+    assert_ne!(folder.read("1.pnml"), folder.read("2.pnml"));
     assert_refused(
         &folder,
-        "explain a.tpn -q --fix --repair 9 -o kept.tpn",
-        "kept.tpn",
+        "explain a.pnml -q --fix --repair 9 -o kept.pnml",
+        "kept.pnml",
     );
 }
 

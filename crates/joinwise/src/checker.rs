@@ -106,7 +106,15 @@ impl Checker {
             settings.linking = run::Linking::None;
         }
         match self.analysis(task) {
-            Ok(analysis) => run::run(&input.files, settings, &analysis, each),
+            #[cfg(feature = "host")]
+            Ok(plain) if let (Some(gate), Task::Check | Task::Explain) = (&self.gate, task) => {
+                use crate::gate::{Entries, Gate};
+                let explain = matches!(task, Task::Explain).then_some(plain);
+                let analysis = Gate::analysis(gate, self.strategy, explain);
+                let entries = Entries::new(gate, &input.files);
+                run::run(&input.files, settings, &analysis, entries, each);
+            }
+            Ok(analysis) => run::run(&input.files, settings, &analysis, (), each),
             Err(error) => {
                 for file in &input.files {
                     each(Report::new(error.clone().into_report(&file.name())));

@@ -24,6 +24,9 @@ use joinwise_net::Progress;
 pub struct Control {
     pub(crate) search: Arc<Progress>,
     files: Arc<Files>,
+    /// Is called whenever a call turns out to take more than an instant.
+    #[cfg(feature = "host")]
+    pub(crate) when_slow: Option<fn()>,
 }
 
 #[derive(Debug, Default)]
@@ -62,6 +65,11 @@ impl Control {
     /// How many states the latest search has stored.
     pub fn states(&self) -> u64 {
         self.search.states.load(Relaxed)
+    }
+
+    #[cfg(feature = "host")]
+    pub(crate) fn mark_slow(&self) {
+        self.when_slow.inspect(|callback| callback());
     }
 
     pub(crate) fn count_files(&self, done: usize, all: usize) {

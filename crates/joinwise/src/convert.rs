@@ -196,7 +196,7 @@ impl Checker {
         let mut reports = Vec::new();
         let mut settings = self.settings();
         settings.linking = run::Linking::None;
-        run::run(&input.files, settings, &analysis, |it| reports.push(it));
+        run::run(&input.files, settings, &analysis, (), |it| reports.push(it));
         outcome(written.get().cloned(), reports, conversion.model.is_some())
     }
 }

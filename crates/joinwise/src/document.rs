@@ -3,7 +3,7 @@
 use anstream::adapter::strip_str;
 use joinwise_model::{self as internal, wording};
 use joinwise_report::text::{self, Totals};
-use joinwise_report::{html, sarif, svg};
+use joinwise_report::{ci, html, sarif, svg};
 
 use crate::{Error, Report, Verdict};
 
@@ -23,6 +23,12 @@ pub enum Format {
     Html,
     /// The drawing of one file's worst model, with its fault.
     Svg,
+    /// Annotations for a GitHub workflow.
+    Github,
+    /// GitLab's Code Quality report.
+    Gitlab,
+    /// JUnit's test results, with a test case for each model.
+    Junit,
 }
 
 /// Writes reports as the command line does. The document is all that [`Document::add`] and
@@ -46,7 +52,11 @@ pub enum Format {
 pub struct Document {
     format: Format,
     is_coloured: bool,
+    only_failures: bool,
+    is_blank: bool,
     totals: Totals,
+    code_quality: ci::CodeQuality,
+    tests: ci::TestSuite,
     sarif: sarif::Log,
     page: html::Page,
     kept: Vec<internal::Report>,
@@ -58,7 +68,11 @@ impl Document {
         Self {
             format,
             is_coloured: false,
+            only_failures: false,
+            is_blank: true,
             totals: Totals::default(),
+            code_quality: ci::CodeQuality::default(),
+            tests: ci::TestSuite::default(),
             sarif: sarif::Log::default(),
             page: html::Page::default(),
             kept: Vec::new(),
@@ -73,14 +87,28 @@ impl Document {
         }
     }
 
+    /// Whether the models that [pass](Report::passed) are only counted.
+    pub fn only_failures(self, only_failures: bool) -> Self {
+        Self {
+            only_failures,
+            ..self
+        }
+    }
+
     /// What can be written at once. A file that was cancelled before it started is only counted.
     #[must_use]
     pub fn add(&mut self, report: &Report) -> String {
-        let gap = if self.totals.models() > 0 { "\n" } else { "" };
         let inner = report.inner();
-        self.totals.add(inner.verdict);
+        self.totals.add(inner);
+        if !report.is_started || (self.only_failures && report.passed()) {
+            return String::new();
+        }
+        let gap = self.gap();
+        self.is_blank = false;
         match self.format {
-            _ if !report.is_started => {}
+            Format::Github => return ci::github(inner),
+            Format::Gitlab => self.code_quality.add(inner),
+            Format::Junit => self.tests.add(inner),
             Format::Text => return self.styled(gap.to_owned() + &report.styled_text()),
             Format::Summary => return self.styled(text::summary_line(inner)),
             Format::Json => return report.to_json() + "\n",
@@ -91,9 +119,9 @@ impl Document {
         String::new()
     }
 
-    /// The verdict on all the reports together, which the exit code tells. `None` if there is none.
+    /// The verdict that the exit code tells: sound if every report passed. `None` if there is none.
     pub fn outcome(&self) -> Option<Verdict> {
-        self.totals.verdict().map(Verdict::of)
+        self.totals.outcome().map(Verdict::of)
     }
 
     /// What the user should know about the document, such as that it leaves findings out.
@@ -104,9 +132,13 @@ impl Document {
     /// The rest of the document. Only a drawing can fail: it needs one file that could be read.
     pub fn finish(self) -> Result<String, Error> {
         Ok(match self.format {
-            Format::Text if self.totals.models() <= 1 => String::new(),
-            Format::Text | Format::Summary => self.styled(format!("\n{}\n", self.totals)),
-            Format::Json => String::new(),
+            Format::Text if self.totals.models() <= 1 && !self.is_blank => String::new(),
+            Format::Text | Format::Summary => {
+                self.styled(format!("{}{}\n", self.gap(), self.totals))
+            }
+            Format::Json | Format::Github => String::new(),
+            Format::Gitlab => self.code_quality.text(),
+            Format::Junit => self.tests.text(),
             Format::Sarif => self.sarif.text(),
             Format::Html => self.page.text(),
             Format::Svg => drawing(&self.kept)?,
@@ -122,6 +154,10 @@ impl Document {
     /// ```
     pub fn framed(page: &str) -> String {
         html::framed(page)
+    }
+
+    fn gap(&self) -> &'static str {
+        if self.is_blank { "" } else { "\n" }
     }
 
     fn styled(&self, text: String) -> String {

@@ -125,6 +125,14 @@ impl FromIterator<Input> for Input {
 }
 
 impl File {
+    #[cfg(feature = "cli")]
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Named(path) | Self::Found(path) => Some(path),
+            _ => None,
+        }
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::Named(path) | Self::Found(path) => path.display().to_string(),

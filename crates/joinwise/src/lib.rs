@@ -20,7 +20,8 @@
 //!
 //! # Features
 //!
-//! - `host`: spreads work over threads of its own, and asks the system how much memory there is.
+//! - `host`: spreads work over threads of its own, asks the system how much memory there is, and has
+//!   `Gate`, which decides by settings and a baseline which findings make a model fail.
 //! - `cli`, the default: `host`, and the `joinwise` command.
 //!
 //! With neither, a call runs on its caller's thread, and the crate builds for
@@ -35,9 +36,13 @@ mod control;
 mod convert;
 mod document;
 mod error;
+#[cfg(feature = "host")]
+mod gate;
 mod input;
 mod net;
 mod options;
+#[cfg(feature = "host")]
+mod quantities;
 mod report;
 mod run;
 mod task;
@@ -48,11 +53,14 @@ pub use control::Control;
 pub use convert::{Conversion, Export};
 pub use document::{Document, Format};
 pub use error::Error;
+#[cfg(feature = "host")]
+pub use gate::{Baseline, Gate};
 pub use input::Input;
 pub use net::Net;
 pub use options::{Checker, Notion};
 pub use report::{
-    Answer, Assumption, Census, Count, Edit, Element, Finding, Repair, Report, Severity, Verdict,
+    Answer, Assumption, Census, Count, Edit, Element, Finding, Level, Repair, Report, Severity,
+    Verdict,
 };
 pub use task::{Formulas, Task};
 

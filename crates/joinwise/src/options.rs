@@ -49,6 +49,11 @@ impl Notion {
         Self::Extended,
     ];
 
+    #[cfg(feature = "host")]
+    pub(crate) fn named() -> [(&'static str, Self); 6] {
+        Self::ALL.map(|notion| (notion.internal().name(), notion))
+    }
+
     fn internal(self) -> joinwise_model::Notion {
         match self {
             Self::Classical => joinwise_model::Notion::Classical,
@@ -78,6 +83,8 @@ pub struct Checker {
     pub(crate) read: ReadOptions,
     pub(crate) strategy: Strategy,
     pub(crate) linking: Linking,
+    #[cfg(feature = "host")]
+    pub(crate) gate: Option<crate::gate::SharedGate>,
     pub(crate) is_fair: bool,
     pub(crate) wants_liveness: bool,
     pub(crate) wants_graph: bool,
@@ -108,6 +115,8 @@ impl Checker {
             read: ReadOptions::default(),
             strategy: Strategy::Ladder,
             linking: Linking::Open,
+            #[cfg(feature = "host")]
+            gate: None,
             is_fair: false,
             wants_liveness: false,
             wants_graph: false,
@@ -323,6 +332,18 @@ impl Checker {
             wants_liveness,
             ..self
         }
+    }
+
+    /// Gives the default limit on memory its figure, and tells the allocator to keep within it. That
+    /// changes the whole process, so it is for the command line.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_whole_process(self) -> Self {
+        let ceiling = match self.memory {
+            Memory::Process(bytes) => bytes,
+            _ => meters::default_memory(),
+        };
+        crate::run::memory::return_freed_memory(ceiling, self.threads);
+        self.process_memory(ceiling)
     }
 
     /// The limits of a call that starts now.

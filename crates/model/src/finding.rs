@@ -68,6 +68,8 @@ pub struct Finding {
     pub scenario_length: Option<usize>,
     /// Stands in for the first mention in [`Finding::anchor`].
     pub anchor: Option<ElementId>,
+    /// From the gate, where the user has set a level that applies.
+    pub ruling: Option<crate::Ruling>,
     /// The budget ran out as the file was read, so nothing is known to be wrong with it.
     pub limit: Option<Limit>,
 }
@@ -87,6 +89,7 @@ impl Finding {
             witness: None,
             scenario_length: None,
             anchor: None,
+            ruling: None,
             limit: None,
         }
     }

@@ -57,5 +57,6 @@ kinds! {
     EndlessRecursion "endless_recursion" "Processes in several files call each other without end.",
     Termination "termination" "Whether every run of a model with loops ends.",
     Structure "structure" "A pattern in the model's structure that often goes with a fault.",
+    StaleEntry "stale_entry" "An entry of the settings or the baseline accepts nothing any more.",
     Formula "formula" "A formula or business rule does not hold.",
 }

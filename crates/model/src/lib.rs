@@ -7,10 +7,12 @@ mod causes;
 mod element;
 mod explanation;
 mod finding;
+mod fingerprint;
 mod flow;
 mod implications;
 mod interface;
 mod kind;
+mod level;
 mod model;
 mod notation;
 mod origin;
@@ -33,10 +35,12 @@ pub use explanation::{
     ShortCircuit, Structure, TransitionInvariant,
 };
 pub use finding::{Assumption, Finding, Invalid, Mention, Severity, Site, Witness};
+pub use fingerprint::fnv_1a;
 pub use flow::{FlowGraph, Jump, Side};
 pub use implications::{Fact, Implications};
 pub use interface::{Call, ErrorName, Escape, Interface, Located, Process};
 pub use kind::Kind;
+pub use level::{Level, Ruling};
 pub use model::{Loop, Model, Notion, Rounds, Settled};
 pub use notation::{Form, Notation, Symbols};
 pub use origin::{Origins, PlaceOrigin, PlaceRole, StepOrigin, StepRole};

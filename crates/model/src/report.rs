@@ -40,12 +40,14 @@ pub struct Report {
     pub model: Option<Arc<Model>>,
     pub verdict: Verdict,
     pub method: Option<Method>,
-    /// Why the verdict is unknown.
+    /// Why the verdict is unknown, or the search behind accepted faults is unfinished.
     pub limit: Option<Limit>,
     pub properties: Properties,
     /// Errors first, the root cause first among them.
     pub findings: Vec<Finding>,
     pub assumptions: Vec<Assumption>,
+    /// The findings were held against a baseline.
+    pub has_baseline: bool,
     pub states: u64,
     pub elapsed: Duration,
     /// Only from `explain`.
@@ -71,6 +73,7 @@ impl Report {
             properties: Properties::default(),
             findings: Vec::new(),
             assumptions: Vec::new(),
+            has_baseline: false,
             states: 0,
             elapsed: Duration::ZERO,
             explanation: None,

@@ -2,6 +2,7 @@
 //!
 //! Internal to joinwise: nothing here is a stable interface.
 
+pub mod ci;
 mod draw;
 pub mod html;
 pub mod json;

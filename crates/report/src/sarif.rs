@@ -125,8 +125,16 @@ fn results(report: &Report) -> Vec<(Severity, Value)> {
     let findings = formulas.iter().chain(&report.findings);
     // The first finding is the root cause, so the repair goes with it.
     findings
-        .map(|finding| (finding.severity, result(report, finding, repair.take())))
+        .map(|finding| (rank(finding), result(report, finding, repair.take())))
         .collect()
+}
+
+/// What is accepted is the first to be left out of a log that is too long.
+fn rank(finding: &Finding) -> Severity {
+    match finding.is_accepted() {
+        true => Severity::Note,
+        false => finding.shown_severity(),
+    }
 }
 
 fn formula_finding(answer: &FormulaAnswer) -> Option<Finding> {
@@ -183,11 +191,13 @@ fn result(report: &Report, finding: &Finding, repair: Option<String>) -> Value {
     let mut result = json!({
         "ruleId": finding.kind.name(),
         "ruleIndex": Kind::ALL.iter().position(|&kind| kind == finding.kind),
-        "level": finding.severity.name(),
+        "level": finding.shown_severity().name(),
         "message": text,
         "locations": [location(report, first_site, "")],
+        "partialFingerprints": {"joinwise/v1": report.fingerprint(finding)},
         "properties": {"verdict": report.verdict.name()},
     });
+    add_acceptance(report, finding, &mut result);
     if !related.is_empty() {
         result["relatedLocations"] = related.into();
     }
@@ -199,6 +209,19 @@ fn result(report: &Report, finding: &Finding, repair: Option<String>) -> Value {
         result["codeFlows"] = json!([{"threadFlows": [{"locations": steps}]}]);
     }
     result
+}
+
+fn add_acceptance(report: &Report, finding: &Finding, result: &mut Value) {
+    if let Some(ruling) = finding.ruling.as_ref().filter(|_| finding.is_accepted()) {
+        result["suppressions"] = json!([{"kind": "external"}]);
+        if let Some(reason) = &ruling.reason {
+            result["suppressions"][0]["justification"] = plain(reason).into();
+        }
+    }
+    if report.has_baseline {
+        let is_stored = finding.level() == joinwise_model::Level::Baseline;
+        result["baselineState"] = if is_stored { "unchanged" } else { "new" }.into();
+    }
 }
 
 fn sentence(words: &str) -> String {

@@ -7,10 +7,11 @@ use anyhow::ensure;
 use clap::Args;
 use joinwise_model::wording;
 
+use super::gating::Gating;
 use super::options::{Deciding, Options};
 use super::output;
 use super::reporting::{Destination, Reporting};
-use crate::{Task, Verdict};
+use crate::{Checker, Task, Verdict};
 
 #[derive(Args)]
 pub struct Explain {
@@ -27,12 +28,17 @@ pub struct Explain {
     options: Options,
     #[command(flatten)]
     deciding: Deciding,
+    #[command(flatten)]
+    gating: Gating,
 }
 
 impl Explain {
     pub fn run(self) -> anyhow::Result<Verdict> {
-        let checker = self.deciding.apply(self.options.checker()?);
-        let reporting = Reporting::new(checker, &self.paths, &self.options);
+        let gate = self.gating.gate(self.options.output.as_deref())?;
+        let checker = self.options.over(Checker::new().gate(gate.clone()))?;
+        let mut reporting =
+            Reporting::new(self.deciding.apply(checker), &self.paths, &self.options);
+        (reporting.gate, reporting.only_failures) = (gate, self.gating.only_failures);
         match self.fix {
             true => self.fix(reporting),
             false => reporting.run(&Task::Explain, |_| {}),
@@ -51,8 +57,9 @@ impl Explain {
             true => Destination::Nowhere,
             false => Destination::StandardOutput,
         };
-        let mut repairable = None;
+        let (mut repairable, mut is_sound) = (None, true);
         let verdict = reporting.run(&Task::Explain, |report| {
+            is_sound &= report.verdict() == Verdict::Sound;
             if repairable.is_none() && !report.repairs().is_empty() {
                 repairable = Some(report.clone());
             }
@@ -72,9 +79,7 @@ impl Explain {
                     _ => format!("repair {number} of {name} was written"),
                 }
             }
-            None if verdict == Verdict::Sound => {
-                "the model is sound, so nothing was written".into()
-            }
+            None if is_sound => "the model is sound, so nothing was written".into(),
             None => "there is no repair, so nothing was written".into(),
         };
         if !self.options.quiet {

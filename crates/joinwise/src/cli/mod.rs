@@ -4,12 +4,15 @@ mod check;
 mod convert;
 mod explain;
 mod explore;
+mod gating;
+mod init;
 mod options;
 mod output;
 mod progress;
 mod query;
 mod reporting;
 mod shell;
+mod watch;
 
 use std::ffi::OsString;
 
@@ -52,7 +55,7 @@ pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString> + Cl
     name = "joinwise",
     bin_name = "joinwise",
     version,
-    after_help = "Exit codes: 0 sound, 1 unsound, 2 invalid input or usage, 3 unknown (a limit was reached)"
+    after_help = "Exit codes: 0 sound or accepted, 1 unsound or denied, 2 invalid input or usage, 3 unknown (a limit was reached)"
 )]
 struct CommandLine {
     #[command(subcommand)]
@@ -71,6 +74,8 @@ enum Command {
     Explore(explore::Explore),
     /// Answer CTL formulas and business rules about a model
     Query(query::Query),
+    /// Write a joinwise.toml that suits a folder
+    Init(init::Init),
     /// Print a completion script for a shell
     Completions(shell::Completions),
     /// Print the manual page
@@ -86,6 +91,7 @@ impl CommandLine {
             Command::Convert(command) => command.run(),
             Command::Explore(command) => command.run(),
             Command::Query(command) => command.run(),
+            Command::Init(command) => command.run(),
             Command::Completions(command) => command.run(),
             Command::Man => shell::manual(),
         }

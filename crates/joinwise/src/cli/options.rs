@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Args, ValueEnum};
 
-use crate::run::memory;
-use crate::{Checker, Notion};
+use crate::quantities::{parse_seconds, parse_size};
+use crate::{Checker, Format, Notion};
 
 #[derive(Args)]
 pub struct Options {
@@ -53,9 +53,9 @@ pub struct Options {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", help_heading = "Limits")]
     threads: Option<NonZero<u16>>,
-    /// The time for each model; `inf` for no limit
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds, help_heading = "Limits")]
-    timeout: Duration,
+    /// The time for each model; `inf` for no limit [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = "Limits")]
+    timeout: Option<Duration>,
     /// The memory for the whole run, such as 512M or 4G [default: half of what is available]
     #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Limits")]
     memory: Option<usize>,
@@ -83,6 +83,9 @@ pub enum FormatName {
     Sarif,
     Html,
     Svg,
+    Github,
+    Gitlab,
+    Junit,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -103,19 +106,44 @@ enum NetNotion {
 }
 
 impl Options {
+    pub fn format(&self, is_summary: bool) -> Format {
+        match self.format {
+            FormatName::Text if is_summary => Format::Summary,
+            FormatName::Text => Format::Text,
+            FormatName::Json => Format::Json,
+            FormatName::Sarif => Format::Sarif,
+            FormatName::Html => Format::Html,
+            FormatName::Svg => Format::Svg,
+            FormatName::Github => Format::Github,
+            FormatName::Gitlab => Format::Gitlab,
+            FormatName::Junit => Format::Junit,
+        }
+    }
+
     pub fn checker(&self) -> anyhow::Result<Checker> {
-        let threads = self.threads.map(|threads| threads.get().into());
-        let ceiling = self.memory.unwrap_or_else(memory::default_limit);
-        memory::return_freed_memory(ceiling, threads);
-        let mut checker = Checker::new()
+        self.over(Checker::new())
+    }
+
+    /// `checker` with what the flags change. A flag that is not given leaves what the settings say.
+    pub fn over(&self, mut checker: Checker) -> anyhow::Result<Checker> {
+        for (is_given, switch) in [
+            (self.strict, Checker::strict as fn(Checker, bool) -> Checker),
+            (self.per_process, Checker::per_process),
+            (self.executable, Checker::executable),
+            (self.closed, Checker::closed),
+        ] {
+            if is_given {
+                checker = switch(checker, true);
+            }
+        }
+        checker = self.timeout.into_iter().fold(checker, Checker::timeout);
+        checker = self
+            .memory
+            .into_iter()
+            .fold(checker, Checker::process_memory);
+        checker = checker
             .cases(self.cases.map_or(0, NonZero::get))
-            .strict(self.strict)
-            .per_process(self.per_process)
-            .closed(self.closed)
-            .executable(self.executable)
-            .timeout(self.timeout)
-            .process_memory(ceiling)
-            .threads(threads.unwrap_or(0));
+            .threads(self.threads.map_or(0, |threads| threads.get().into()));
         if let Some(name) = &self.from {
             checker = checker.language(name)?;
         }
@@ -134,7 +162,7 @@ impl Options {
                 NetNotion::Generalised => Notion::Generalised,
             });
         }
-        Ok(checker)
+        Ok(checker.for_whole_process())
     }
 }
 
@@ -152,21 +180,4 @@ impl Deciding {
 pub fn one_of(values: impl Iterator<Item = &'static [&'static str]>) -> PossibleValuesParser {
     let value = |names: &'static [&'static str]| PossibleValue::new(names[0]).aliases(&names[1..]);
     values.map(value).into()
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    match text.strip_suffix('s').unwrap_or(text).parse::<f64>() {
-        Ok(seconds) if seconds > 0.0 => {
-            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-        }
-        _ => Err("expected a number of seconds above zero, such as 30 or 0.5, or `inf`"),
-    }
-}
-
-/// K, M and G are powers of 1,024, as for `ulimit` and container limits.
-fn parse_size(text: &str) -> Result<usize, &'static str> {
-    match parse_size::Config::new().with_binary().parse_size(text) {
-        Ok(bytes) if bytes >= 1 << 20 => Ok(usize::try_from(bytes).unwrap_or(usize::MAX)),
-        _ => Err("expected a size of at least 1M, with its unit, such as 512M or 4G"),
-    }
 }

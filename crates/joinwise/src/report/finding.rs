@@ -14,6 +14,31 @@ pub enum Severity {
     Note,
 }
 
+/// What a gate makes of a finding. By default errors are denied, warnings warn, and notes are allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// It is meant.
+    Allow,
+    /// It is shown, and the model passes.
+    Warn,
+    /// It makes the model fail.
+    Deny,
+    /// It would be denied, but a baseline accepts it.
+    Baseline,
+}
+
+impl Level {
+    fn of(level: internal::Level) -> Self {
+        match level {
+            internal::Level::Allow => Self::Allow,
+            internal::Level::Warn => Self::Warn,
+            internal::Level::Deny => Self::Deny,
+            internal::Level::Baseline => Self::Baseline,
+        }
+    }
+}
+
 /// One thing that was found in a model.
 ///
 /// ```
@@ -40,6 +65,10 @@ pub struct Finding {
     pub details: Vec<String>,
     /// What to do about it.
     pub help: Option<String>,
+    /// What it is known by in other runs and releases, while its element keeps its id.
+    pub fingerprint: String,
+    /// What the gate makes of it.
+    pub level: Level,
     /// Where no condition of a split holds: each variable, and its value as a JSON literal.
     pub values: Vec<(String, String)>,
 }
@@ -95,6 +124,8 @@ impl Finding {
             trace: (finding.witness.as_ref()).and_then(|it| step_ids(report, &it.run.steps)),
             details: finding.details.clone(),
             help: finding.help.clone(),
+            fingerprint: report.fingerprint(finding),
+            level: Level::of(finding.level()),
             values: finding.values.clone(),
         };
         report.findings.iter().map(finding).collect()

@@ -12,7 +12,7 @@ use joinwise_model as internal;
 use joinwise_report::{html, json, svg, text};
 
 pub use answers::{Answer, Census, Count};
-pub use finding::{Assumption, Element, Finding, Severity};
+pub use finding::{Assumption, Element, Finding, Level, Severity};
 pub use repair::{Edit, Repair};
 
 /// The answer on one model.
@@ -97,12 +97,14 @@ impl Report {
     /// All that it tells but the drawing, in a small part of the memory.
     pub(crate) fn without_model(self) -> Self {
         let inner = self.inner();
-        let unplaced = |finding: &internal::Finding| {
-            internal::Finding::new(finding.severity, finding.kind, &finding.message)
+        let unplaced = |finding: &internal::Finding| internal::Finding {
+            ruling: finding.ruling.clone(),
+            ..internal::Finding::new(finding.severity, finding.kind, &finding.message)
         };
         let shared = Shared {
             inner: internal::Report {
                 findings: inner.findings.iter().map(unplaced).collect(),
+                limit: inner.limit,
                 ..internal::Report::new(&inner.file, inner.verdict)
             },
             details: self.details().clone().into(),
@@ -149,6 +151,12 @@ impl Report {
     /// The answer.
     pub fn verdict(&self) -> Verdict {
         Verdict::of(self.inner().verdict)
+    }
+
+    /// Whether the model has a verdict, and no finding that is [denied](Level::Deny). Without a gate
+    /// that is whether it is sound.
+    pub fn passed(&self) -> bool {
+        self.inner().passed()
     }
 
     /// Errors first, and the root cause first among them.

@@ -21,6 +21,13 @@ pub(super) fn run(
     mut each: impl FnMut(Vec<Report>),
 ) {
     let threads = memory::thread_count(settings.threads);
+    if let ([file], false) = (files, settings.control.is_cancelled()) {
+        let settings = Arc::new(settings);
+        let mut lane = Lane::new(&settings, analysis, threads);
+        lane.watches_memory = true;
+        return each(lane.run(file));
+    }
+    settings.control.mark_slow();
     let queue = Queue {
         files,
         settings: Arc::new(settings),
@@ -72,7 +79,6 @@ struct Queue<'a> {
 impl Queue<'_> {
     fn work(&self, done: &mpsc::Sender<(usize, Vec<Report>)>) {
         let mut lane = Lane::new(&self.settings, self.analysis, self.threads / self.lanes);
-        lane.watches_memory = self.files.len() == 1;
         while !self.settings.control.is_cancelled() {
             let index = self.next.fetch_add(1, Relaxed);
             if index >= self.files.len() {

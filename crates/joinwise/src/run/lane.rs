@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use joinwise_model::Report;
 use joinwise_net::Limit;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use super::job::{self, Analysis, Settings};
 use crate::input::File;
@@ -18,7 +18,7 @@ use crate::input::File;
 const STACK_BYTES: usize = 32 << 20;
 /// How long an analysis has, past its limit, to report what it knows.
 const GRACE: Duration = Duration::from_millis(300);
-const WATCH_INTERVAL: Duration = Duration::from_millis(5);
+const WATCH_INTERVAL: Duration = Duration::from_millis(3);
 
 pub(crate) struct Lane<'a> {
     settings: &'a Arc<Settings>,
@@ -26,6 +26,8 @@ pub(crate) struct Lane<'a> {
     threads: usize,
     /// A pool for each lane, so that no thread that one model waits for is stolen by another.
     pool: Option<ThreadPool>,
+    /// Most files are done sooner than a thread starts, so these wait until one is not.
+    unstarted: Vec<ThreadBuilder>,
     /// A job that is given up keeps its memory, so that only helps where no other job follows.
     pub watches_memory: bool,
 }
@@ -37,19 +39,13 @@ impl<'a> Lane<'a> {
             analysis,
             threads,
             pool: None,
+            unstarted: Vec::new(),
             watches_memory: false,
         }
     }
 
     pub fn run(&mut self, file: &File) -> Vec<Report> {
-        let build = || {
-            ThreadPoolBuilder::new()
-                .num_threads(self.threads)
-                .stack_size(STACK_BYTES)
-                .build()
-                .ok()
-        };
-        let Some(pool) = self.pool.take().or_else(build) else {
+        let Some(pool) = self.pool.take().or_else(|| self.new_pool()) else {
             return vec![job::stopped(file, Limit::Memory, &self.settings.budget())];
         };
         let (sender, receiver) = mpsc::channel();
@@ -81,8 +77,22 @@ impl<'a> Lane<'a> {
         }
     }
 
+    /// Only its first worker is started.
+    fn new_pool(&mut self) -> Option<ThreadPool> {
+        self.unstarted.clear();
+        let builder = ThreadPoolBuilder::new().num_threads(self.threads);
+        let pool = builder.spawn_handler(|worker| match worker.index() {
+            0 => start(worker),
+            _ => {
+                self.unstarted.push(worker);
+                Ok(())
+            }
+        });
+        pool.build().ok()
+    }
+
     /// The next report, or `None` after the file's last.
-    fn watch(&self, reports: &mpsc::Receiver<Report>) -> Result<Option<Report>, Limit> {
+    fn watch(&mut self, reports: &mpsc::Receiver<Report>) -> Result<Option<Report>, Limit> {
         let started = Instant::now();
         let mut interrupted_at = None;
         loop {
@@ -91,6 +101,11 @@ impl<'a> Lane<'a> {
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
             }
+            self.settings.control.mark_slow();
+            self.unstarted
+                .drain(..)
+                .try_for_each(start)
+                .map_err(|_| Limit::Memory)?;
             if started.elapsed().saturating_sub(GRACE) > self.settings.timeout {
                 return Err(Limit::Time);
             }
@@ -104,4 +119,9 @@ impl<'a> Lane<'a> {
             }
         }
     }
+}
+
+fn start(worker: ThreadBuilder) -> std::io::Result<()> {
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    thread.spawn(|| worker.run()).map(drop)
 }

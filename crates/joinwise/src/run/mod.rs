@@ -23,11 +23,31 @@ pub(crate) use job::{Analysis, Linking, Settings};
 use crate::Report;
 use crate::input::File;
 
+/// Sees the reports of each file in turn, before they are handed on.
+pub(crate) trait Review {
+    /// Takes the next file's reports, and gives those that are ready.
+    fn next(&mut self, reports: Vec<internal::Report>) -> Vec<internal::Report> {
+        reports
+    }
+
+    /// What it still holds when the run ends.
+    fn rest(self) -> Vec<internal::Report>
+    where
+        Self: Sized,
+    {
+        Vec::new()
+    }
+}
+
+/// Changes nothing.
+impl Review for () {}
+
 /// Every file gets its reports, also one that a cancellation kept from starting.
 pub(crate) fn run(
     files: &[File],
     settings: Settings,
     analysis: &Analysis,
+    mut review: impl Review,
     mut each: impl FnMut(Report),
 ) {
     let (control, budget) = (settings.control.clone(), settings.budget());
@@ -36,12 +56,21 @@ pub(crate) fn run(
     let deliver = |reports: Vec<internal::Report>| {
         done += 1;
         control.count_files(done, files.len());
-        reports.into_iter().map(Report::new).for_each(&mut each);
+        review
+            .next(reports)
+            .into_iter()
+            .map(Report::new)
+            .for_each(&mut each);
     };
     match settings.linking {
         Linking::None => in_order(files, settings, analysis, deliver),
         _ => linking::in_order_linked(files, settings, analysis, deliver),
     }
+    review
+        .rest()
+        .into_iter()
+        .map(Report::new)
+        .for_each(&mut each);
     for file in &files[done..] {
         let mut report = Report::new(job::stopped(file, Limit::Interrupted, &budget));
         report.is_started = false;

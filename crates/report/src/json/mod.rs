@@ -40,6 +40,7 @@ pub fn report(report: &Report) -> String {
             "file": report.file,
             "model": model.map(|model| &model.name),
             "verdict": report.verdict.name(),
+            "passed": report.passed(),
             "notion": model.map(|model| model.notion.name()),
             "method": report.method.map(|method| method.name()),
             "properties": {
@@ -102,6 +103,8 @@ fn finding(report: &Report, finding: &Finding) -> Value {
         "elements": elements,
         "details": finding.details,
         "help": finding.help,
+        "fingerprint": report.fingerprint(finding),
+        "level": finding.level().name(),
     });
     if finding.kind == Kind::ConditionGap || !finding.values.is_empty() {
         let parsed = |(name, literal): &(String, String)| {

@@ -16,7 +16,7 @@ const GUTTER: usize = 9;
 const LONGEST_LABEL: usize = "then for ever: ".len();
 
 pub(super) fn formulas(report: &Report, model: &Model) -> String {
-    let mut text = headline(report) + "\n";
+    let mut text = headline(report, "") + "\n";
     text.extend(report.formulas.iter().map(|each| answer(model, each)));
     let states = match report.states {
         0 => String::new(),

@@ -7,6 +7,7 @@ mod excerpt;
 mod explanation;
 mod finding;
 mod formulas;
+mod gated;
 mod net;
 mod run;
 mod summary;
@@ -34,7 +35,9 @@ pub fn report(report: &Report) -> String {
     if let (Some(model), [_, ..]) = (&report.model, &report.formulas[..]) {
         return formulas::formulas(report, model);
     }
-    let mut text = headline(report);
+    let aside = gated::aside(report);
+    let report = &*gated::shown(report);
+    let mut text = headline(report, &aside);
     text += &findings(report);
     if let Some(explanation) = &report.explanation {
         text += &explanation::explanation(report, explanation);
@@ -47,10 +50,13 @@ pub fn report(report: &Report) -> String {
     text
 }
 
-fn headline(report: &Report) -> String {
+fn headline(report: &Report, aside: &str) -> String {
     let (words, colour) = phrases::headline(report);
     let style = verdict_style(colour);
-    format!("{style}{words}{style:#}: {BOLD}{}{BOLD:#}\n", title(report))
+    format!(
+        "{style}{words}{style:#}: {BOLD}{}{BOLD:#}{aside}\n",
+        title(report)
+    )
 }
 
 fn title(report: &Report) -> String {

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use joinwise_model::{Report, Severity, Site, Verdict, wording};
+use joinwise_model::{Finding, Kind, Level, Report, Severity, Site, Verdict, wording};
 
-use super::{BOLD, printable, title, verdict_style};
+use super::{BOLD, gated, printable, title, verdict_style};
 
 /// The first error, or else the first warning, and how many warnings there are besides.
 pub fn summary_line(report: &Report) -> String {
+    let aside = gated::aside(report);
+    let report = &*gated::shown(report);
     let style = verdict_style(report.verdict);
     let verdict = format!("{style}{:7}{style:#}", report.verdict.name());
     let with = |severity| (report.findings.iter()).filter(move |it| it.severity == severity);
@@ -17,7 +19,13 @@ pub fn summary_line(report: &Report) -> String {
         Some(error) => (error, "", warnings, "warning"),
         None => match with(Severity::Warning).next() {
             Some(warning) => (warning, "warning: ", warnings - 1, "more warning"),
-            None => return format!("{verdict} {}\n", title(report)),
+            None => {
+                return format!(
+                    "{verdict} {}{aside}\n{}",
+                    title(report),
+                    stale_lines(report)
+                );
+            }
         },
     };
     let position = (shown.mentions.first()).and_then(|mention| position(report, mention.site));
@@ -26,11 +34,19 @@ pub fn summary_line(report: &Report) -> String {
         count => format!(" (and {})", wording::count(count, noun)),
     };
     format!(
-        "{verdict} {}{}: {label}{}{besides}\n",
+        "{verdict} {}{}: {label}{}{besides}{aside}\n{}",
         printable(&report.file),
         position.unwrap_or_default(),
-        printable(&shown.message)
+        printable(&shown.message),
+        stale_lines(report)
     )
+}
+
+/// These notes are about the gate and not the model, and a folder's report is where they are read.
+fn stale_lines(report: &Report) -> String {
+    let is_stale = |it: &&Finding| (it.kind, it.severity) == (Kind::StaleEntry, Severity::Note);
+    let line = |it: &Finding| format!("        note[stale_entry]: {}\n", printable(&it.message));
+    report.findings.iter().filter(is_stale).map(line).collect()
 }
 
 fn position(report: &Report, site: Site) -> Option<String> {
@@ -38,22 +54,39 @@ fn position(report: &Report, site: Site) -> Option<String> {
     Some(format!(":{}:{}", position.line, position.column))
 }
 
-/// How many models got each verdict.
+/// How many models got each verdict, and what the gate made of them.
 #[derive(Debug, Default)]
-pub struct Totals(BTreeMap<Verdict, u64>);
+pub struct Totals {
+    verdicts: BTreeMap<Verdict, u64>,
+    outcome: Option<Verdict>,
+    /// Some level was set, so that the verdicts no longer tell how many failed.
+    is_gated: bool,
+    failed: u64,
+    accepted: u64,
+    warnings: u64,
+}
 
 impl Totals {
-    pub fn add(&mut self, verdict: Verdict) {
-        *self.0.entry(verdict).or_default() += 1;
+    pub fn add(&mut self, report: &Report) {
+        *self.verdicts.entry(report.verdict).or_default() += 1;
+        self.outcome = self.outcome.into_iter().chain([report.outcome()]).min();
+        self.is_gated |= report.findings.iter().any(|it| it.ruling.is_some());
+        self.failed += u64::from(!report.passed());
+        self.accepted += gated::accepted(report);
+        let warnings = report
+            .findings
+            .iter()
+            .filter(|it| it.level() == Level::Warn);
+        self.warnings += warnings.count() as u64;
     }
 
     pub fn models(&self) -> u64 {
-        self.0.values().sum()
+        self.verdicts.values().sum()
     }
 
-    /// The verdict on all the models together.
-    pub fn verdict(&self) -> Option<Verdict> {
-        self.0.keys().next().copied()
+    /// The verdict whose exit code all the models together ask for.
+    pub fn outcome(&self) -> Option<Verdict> {
+        self.outcome
     }
 }
 
@@ -69,11 +102,22 @@ impl fmt::Display for Totals {
             let style = verdict_style(*verdict);
             Some(format!(
                 "{style}{} {}{style:#}",
-                wording::grouped(*self.0.get(verdict)?),
+                wording::grouped(*self.verdicts.get(verdict)?),
                 verdict.name()
             ))
         });
-        let parts: Vec<_> = parts.collect();
+        let failed = self
+            .is_gated
+            .then(|| format!("{} failed", wording::grouped(self.failed)));
+        let counts = [
+            (self.accepted, "accepted finding"),
+            (self.warnings, "warning"),
+        ];
+        let counts = counts.map(|(count, noun)| (count > 0).then(|| wording::count(count, noun)));
+        let parts: Vec<_> = parts
+            .chain(failed)
+            .chain(counts.into_iter().flatten())
+            .collect();
         write!(
             out,
             "{BOLD}{}{BOLD:#}: {}",
@@ -85,8 +129,6 @@ impl fmt::Display for Totals {
 
 #[cfg(test)]
 mod tests {
-    use joinwise_model::{Finding, Kind};
-
     use super::*;
 
     fn line(findings: &[Finding]) -> String {
