@@ -10,7 +10,9 @@ use joinwise_net::{
 use crate::Diagrams;
 use crate::search::{Pump, Search};
 use crate::space::{StateSet, StateSpace};
+use crate::fold::fold;
 use crate::tasks;
+use crate::tuning::{STATES_BEFORE_FOLDING, UNFOLDED_WORDS};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Exploration {
@@ -64,6 +66,7 @@ pub fn count(
 }
 
 /// After each batch, `rival` is told how many states there are, and may give the figures instead.
+/// A large space of long markings is begun again, on the [folded](fold) net.
 fn search_beside(
     net: &Net,
     starts: &[Marking],
@@ -72,50 +75,65 @@ fn search_beside(
     mut rival: impl FnMut(u64) -> Result<Option<Census>, Limit>,
 ) -> Exploration {
     let mut states = 0;
-    let outcome = Search::unrestricted(net, starts, budget).and_then(|mut search| {
+    let mut list = |net: &Net, starts: &[Marking], counters: Option<usize>| {
+        let mut search = Search::unrestricted(net, starts, budget)?;
         while search.advance()? {
             states = search.states();
             if let Some(Pump { run, cycle, .. }) = search.pump.take() {
-                return Ok(Exploration::Unbounded { run, cycle });
+                return Ok(Some(Exploration::Unbounded { run, cycle }));
             }
             if let Some(census) = rival(states)? {
-                return Ok(Exploration::Finite(census));
+                return Ok(Some(Exploration::Finite(census)));
+            }
+            let is_large = search.space.len() > STATES_BEFORE_FOLDING;
+            if counters.is_none() && is_large && search.space.layout.words() > UNFOLDED_WORDS {
+                return Ok(None);
             }
         }
-        census(&search, liveness, budget).map(Exploration::Finite)
+        let census = census(&search, counters.unwrap_or(0), liveness, budget)?;
+        Ok(Some(Exploration::Finite(census)))
+    };
+    let outcome = list(net, starts, None).transpose().or_else(|| {
+        let folded = fold(net, starts, budget);
+        (folded.and_then(|it| list(&it.net, &it.starts, Some(it.counters)))).transpose()
     });
-    outcome.unwrap_or_else(|limit| Exploration::Stopped { limit, states })
+    match outcome.unwrap_or(Err(Limit::States)) {
+        Ok(exploration) => exploration,
+        Err(limit) => Exploration::Stopped { limit, states },
+    }
 }
 
-fn census(search: &Search, liveness: bool, budget: &Budget) -> Result<Census, Limit> {
+/// The first `counters` places each stand for a state machine, which holds one token.
+fn census(search: &Search, counters: usize, liveness: bool, budget: &Budget) -> Result<Census, Limit> {
     let liveness = liveness.then(|| weigh_liveness(search, budget));
     Ok(Census {
         states: search.states().into(),
         edges: search.space.edges.into(),
-        max_tokens_place: most_tokens(&search.space, budget)?,
+        max_tokens_place: most_tokens(&search.space, counters, budget)?,
         deadlock: !search.space.stuck.is_empty(),
         liveness: liveness.transpose()?,
     })
 }
 
 /// The largest count in any place. A marking is unpacked only if it beats the record so far.
-fn most_tokens(space: &StateSpace, budget: &Budget) -> Result<Tokens, Limit> {
+fn most_tokens(space: &StateSpace, counters: usize, budget: &Budget) -> Result<Tokens, Limit> {
     let layout = &space.layout;
     let ceiling = |record: Tokens| {
         let fields = layout.fields().iter().enumerate();
-        layout
-            .pack(fields.map(|(at, field)| (PlaceId::new(at), record.min(field.most() as Tokens))))
+        let most = |at: usize| if at < counters { Tokens::MAX } else { record };
+        layout.pack(fields.map(|(at, it)| (PlaceId::new(at), most(at).min(it.most() as Tokens))))
     };
-    let widest = layout.fields().iter().map(|field| field.most()).max();
+    let widest = layout.fields()[counters..].iter().map(|it| it.most()).max();
+    let least = Tokens::from(counters > 0);
     let task = |states: Range<usize>| {
-        let (mut record, mut limits) = (0, ceiling(0));
+        let (mut record, mut limits) = (least, ceiling(least));
         for marking in states.rev().map(|state| space.packed(state)) {
+            if widest.is_none_or(|widest| u64::from(record) >= widest) {
+                break;
+            }
             if !layout.covers(&limits, marking) {
-                let counts = layout.marked(marking).map(|(_, count)| count);
-                record = counts.fold(record, Tokens::max);
-                if Some(u64::from(record)) == widest {
-                    break;
-                }
+                let own = layout.marked(marking).filter(|it| it.0.index() >= counters);
+                record = own.map(|(_, count)| count).fold(record, Tokens::max);
                 limits = ceiling(record);
             }
         }

@@ -4,6 +4,7 @@
 
 mod diagrams;
 mod explore;
+mod fold;
 mod packed;
 mod search;
 mod soundness;

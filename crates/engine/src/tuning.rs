@@ -15,3 +15,5 @@ pub const PASS_STATES: usize = size(table::PASS_STATES, 2);
 pub const MAPPED_BYTES: usize = size(table::MAPPED_BYTES, 1 << 12);
 pub const STATES_PAST_INFINITY: usize = size(table::STATES_PAST_INFINITY, 200);
 pub const TESTS_PER_EXPANSION: usize = size(table::TESTS_PER_EXPANSION, 8);
+pub const STATES_BEFORE_FOLDING: usize = size(table::STATES_BEFORE_FOLDING, 6);
+pub const UNFOLDED_WORDS: usize = size(table::UNFOLDED_WORDS, 0);

@@ -128,6 +128,25 @@ impl Layout {
         })
     }
 
+    /// Rewrites a marking into a zeroed one of the `wider` layout. Fields that stay side by side
+    /// move as one.
+    pub fn conversion_to(&self, wider: &Self) -> impl Fn(&[u64], &mut [u64]) + Sync + use<> {
+        let mut moves: Vec<((usize, usize, u32), u64)> = Vec::new();
+        for (old, new) in self.fields.iter().zip(&wider.fields) {
+            let rotation = u32::from(new.shift.wrapping_sub(old.shift) % 64);
+            let way = (old.word as usize, new.word as usize, rotation);
+            match moves.last_mut() {
+                Some((last_way, mask)) if *last_way == way => *mask |= old.mask(),
+                _ => moves.push((way, old.mask())),
+            }
+        }
+        move |old, new| {
+            for &((from, to, rotation), mask) in &moves {
+                new[to] |= (old[from] & mask).rotate_left(rotation);
+            }
+        }
+    }
+
     /// The bits of `places` that are zero exactly while each holds at most `allowed` (0 or 1).
     pub fn excess_mask(&self, places: impl Iterator<Item = usize>, allowed: Tokens) -> Vec<u64> {
         self.pack(places.map(|index| {

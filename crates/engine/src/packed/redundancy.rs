@@ -72,15 +72,14 @@ fn ranked(rules: &Rules, users: &[Vec<(usize, &Clause)>]) -> Vec<usize> {
             continue;
         }
         order.push(transition);
-        let outputs = rules.of_transition(transition).iter();
-        let outputs = outputs.filter(|clause| clause.change > 0);
-        let mut places: Vec<_> = outputs.map(|clause| &users[clause.place.index()]).collect();
-        places.sort_by_key(|users| std::cmp::Reverse(users.len()));
-        let takers = places
-            .into_iter()
-            .flatten()
-            .filter(|user| user.1.change < 0);
-        open.extend(takers.map(|user| user.0).filter(|&next| !is_ranked[next]));
+        let takers = |clause: &Clause| -> Vec<usize> {
+            let users = users[clause.place.index()].iter();
+            let takers = users.filter(|user| clause.hands_over_to(user.1));
+            takers.map(|user| user.0).collect()
+        };
+        let mut places: Vec<_> = rules.of_transition(transition).iter().map(takers).collect();
+        places.sort_by_key(|takers| std::cmp::Reverse(takers.len()));
+        open.extend(places.into_iter().flatten().filter(|&next| !is_ranked[next]));
     }
     order
 }

@@ -53,6 +53,15 @@ impl Clause {
         }
     }
 
+    /// Whether `next` takes up the token that this clause leaves. An exact count is the position of
+    /// a token in a state machine.
+    pub fn hands_over_to(&self, next: &Self) -> bool {
+        match self.least == self.most && next.least == next.most {
+            true => self.change != 0 && next.change != 0 && next.least == self.least + self.change,
+            false => self.change > 0 && next.change < 0,
+        }
+    }
+
     /// Whether, as far as this place goes, `next` can always fire first instead, to the same end.
     pub fn can_swap_with(&self, next: &Self) -> bool {
         let next_is_enabled_before = match self.change {

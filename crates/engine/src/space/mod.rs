@@ -150,8 +150,7 @@ impl StateSpace {
     }
 
     pub(crate) fn repack(&mut self, layout: Layout, budget: &Budget) -> Result<(), Limit> {
-        let old = &self.layout;
-        let convert = |from: &[u64], to: &mut [u64]| layout.write(old.marked(from), to);
+        let convert = self.layout.conversion_to(&layout);
         self.store.repack(layout.words(), budget, convert)?;
         self.forward = Program::new(&self.rules, &layout);
         self.overfull = overfull_mask(&layout, &self.safe);

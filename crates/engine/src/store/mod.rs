@@ -7,6 +7,7 @@ mod shards;
 
 use hashbrown::HashTable;
 use joinwise_net::{Budget, Limit};
+use rayon::prelude::*;
 
 use arrivals::Arrivals;
 pub use batch::{Candidates, NewStates};
@@ -162,7 +163,8 @@ impl Store {
                 Ok(())
             }
             Index::Large(shards) => {
-                shards.insert(marking_hash, state as u32, (&self.markings, words), budget)
+                let earlier = (&self.markings[..state * words], words);
+                shards.insert(marking_hash, state as u32, earlier, budget)
             }
         }
     }
@@ -181,17 +183,21 @@ impl Store {
         &mut self,
         words: usize,
         budget: &Budget,
-        convert: impl Fn(&[u64], &mut [u64]),
+        convert: impl Fn(&[u64], &mut [u64]) + Sync,
     ) -> Result<(), Limit> {
         self.index = Index::Small(HashTable::new());
         let mut markings = Buffer::new();
         markings.reserve(self.len * words, budget)?;
-        let pairs = self.markings().chunks(self.words);
-        for (state, (old, new)) in pairs.zip(markings.chunks_mut(words)).enumerate() {
-            if state % 256 == 255 {
-                budget.check()?;
-            }
-            convert(old, new);
+        let convert_all = |(old, new): (&[u64], &mut [u64])| {
+            let pairs = old.chunks(self.words).zip(new.chunks_mut(words));
+            pairs.for_each(|(old, new)| convert(old, new));
+            budget.check()
+        };
+        if self.len <= LARGE_SPACE {
+            convert_all((self.markings(), &mut markings))?;
+        } else {
+            let old = self.markings().par_chunks(LARGE_SPACE * self.words);
+            (old.zip(markings.par_chunks_mut(LARGE_SPACE * words))).try_for_each(convert_all)?;
         }
         (self.markings, self.words) = (markings, words);
         self.reindex(budget)
@@ -208,17 +214,7 @@ impl Store {
             self.index = Index::Small(table);
             return Ok(());
         }
-        let mut shards = Shards::for_states(self.len, budget)?;
-        let mut hashes = Vec::new();
-        for first in states.clone().step_by(256) {
-            budget.check()?;
-            hashes.extend((first..states.end).take(256).map(|state| hash_of(&state)));
-            hashes.iter().for_each(|&hash| shards.view().prefetch(hash));
-            for (hash, state) in hashes.drain(..).zip(first..) {
-                shards.insert(hash, state, (&self.markings, self.words), budget)?;
-            }
-        }
-        self.index = Index::Large(shards);
+        self.index = Index::Large(Shards::of((self.markings(), self.words), budget)?);
         Ok(())
     }
 }

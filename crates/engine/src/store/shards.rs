@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::buffer::{Buffer, prefetch};
 use super::hash;
 use crate::packed::nth;
-use crate::tuning::{LARGE_SPACE, SHARDS};
+use crate::tuning::{BATCH_TASKS, LARGE_SPACE, SHARDS, TASK_WORDS};
 
 #[derive(Debug)]
 pub struct Shards {
@@ -26,7 +26,7 @@ pub struct Shape {
     number_bits: u32,
 }
 
-/// The stored markings, and the number of words in each.
+/// The markings that are in the index, and the number of words in each.
 pub type Markings<'a> = (&'a [u64], usize);
 
 #[inline(always)]
@@ -40,6 +40,12 @@ impl Shape {
             shard_len,
             number_bits: (SHARDS * shard_len).ilog2().min(u32::BITS),
         }
+    }
+
+    /// Past this, probes grow long.
+    #[inline]
+    fn holds(self, states: usize) -> bool {
+        states * 6 <= self.shard_len * 5
     }
 
     #[inline(always)]
@@ -97,25 +103,6 @@ impl Shape {
             shard[free] = self.slot(hash, state);
         }
     }
-
-    /// Empties a shard of this shape into one of twice the length.
-    fn drain_into(self, old: &mut [u32], new: &mut [u32], (markings, words): Markings) {
-        let doubled = Self::new(2 * self.shard_len);
-        let mut states = [0; 128];
-        for slots in old.chunks_mut(states.len()) {
-            let mut count = 0;
-            for slot in slots {
-                states[count] = (*slot & self.number_mask()).wrapping_sub(1);
-                count += usize::from(std::mem::take(slot) != 0);
-            }
-            for &state in &states[..count] {
-                prefetch(&markings[state as usize * words]);
-            }
-            for &state in &states[..count] {
-                doubled.put(new, hash(nth(markings, words, state as usize)), state);
-            }
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -142,15 +129,18 @@ impl<'a> ShardsView<'a> {
 }
 
 impl Shards {
-    pub fn for_states(states: usize, budget: &Budget) -> Result<Self, Limit> {
+    pub fn of(markings: Markings, budget: &Budget) -> Result<Self, Limit> {
+        let states = markings.0.len() / markings.1;
         let shard_len = ((states + states / 4).max(2 * LARGE_SPACE) / SHARDS).next_power_of_two();
-        let mut slots = Buffer::new();
-        slots.grow(SHARDS * shard_len, budget)?;
-        Ok(Self {
-            slots,
+        let mut shards = Self {
+            slots: Buffer::new(),
             shape: Shape::new(shard_len),
             filled: vec![0; SHARDS],
-        })
+        };
+        while !shards.refill(markings, budget)? {
+            shards.shape = Shape::new(2 * shards.shape.shard_len);
+        }
+        Ok(shards)
     }
 
     #[inline(always)]
@@ -192,33 +182,47 @@ impl Shards {
         markings: Markings,
         budget: &Budget,
     ) -> Result<(), Limit> {
-        while (self.filled[shard] + more) * 6 > self.shape.shard_len * 5 {
-            self.double(markings, budget)?;
+        while !self.shape.holds(self.filled[shard] + more) {
+            self.shape = Shape::new(2 * self.shape.shard_len);
+            self.refill(markings, budget)?;
         }
         Ok(())
     }
 
-    /// Doubles in place: the upper half of the shards moves into the new room, the upper half of
-    /// the rest into the room which that frees, and so on.
-    fn double(&mut self, markings: Markings, budget: &Budget) -> Result<(), Limit> {
-        let (shape, len) = (self.shape, self.shape.shard_len);
-        self.slots.grow(2 * SHARDS * len, budget)?;
-        let mut unmoved = SHARDS;
-        while unmoved > 1 {
-            let (old, new) = self.slots[..2 * unmoved * len].split_at_mut(unmoved * len);
-            unmoved /= 2;
-            let moves = old[unmoved * len..].par_chunks_mut(len);
-            moves
-                .zip(new.par_chunks_mut(2 * len))
-                .try_for_each(|(old, new)| {
-                    shape.drain_into(old, new, markings);
-                    budget.check()
-                })?;
+    /// Enters all markings anew, for the present shape, in the old room and on all threads. Tasks
+    /// sort the states by shard, and one thread then takes each shard. False if one overflows.
+    fn refill(&mut self, (markings, words): Markings, budget: &Budget) -> Result<bool, Limit> {
+        let shape = self.shape;
+        self.slots.grow(SHARDS * shape.shard_len, budget)?;
+        self.par_shards_mut().try_for_each(|shard| {
+            shard.fill(0);
+            budget.check()
+        })?;
+        self.filled.fill(0);
+        let mut tasks = vec![[const { Vec::new() }; SHARDS]; BATCH_TASKS / 4];
+        let (states, share) = (markings.len() / words, TASK_WORDS.div_ceil(words.div_ceil(8)));
+        for first in (0..states).step_by(tasks.len() * share) {
+            budget.check()?;
+            tasks.par_iter_mut().enumerate().for_each(|(task, lists)| {
+                lists.iter_mut().for_each(Vec::clear);
+                for state in (first + task * share..states).take(share) {
+                    let hash = hash(nth(markings, words, state));
+                    lists[shard_of(hash)].push(hash >> 32 << 32 | state as u64);
+                }
+            });
+            for (shard, filled) in self.filled.iter_mut().enumerate() {
+                *filled += tasks.iter().map(|lists| lists[shard].len()).sum::<usize>();
+            }
+            if !self.filled.iter().all(|&filled| shape.holds(filled)) {
+                return Ok(false);
+            }
+            self.par_shards_mut().enumerate().for_each(|(shard, slots)| {
+                for list in tasks.iter().map(|lists| &lists[shard]) {
+                    list.iter().for_each(|&entry| shape.prefetch(slots, entry));
+                    list.iter().for_each(|&entry| shape.put(slots, entry, entry as u32));
+                }
+            });
         }
-        let mut first = self.slots[..len].to_vec();
-        self.slots[..len].fill(0);
-        shape.drain_into(&mut first, &mut self.slots[..2 * len], markings);
-        self.shape = Shape::new(2 * len);
-        Ok(())
+        Ok(true)
     }
 }

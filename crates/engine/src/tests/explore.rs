@@ -70,3 +70,24 @@ fn a_cycle_that_gains_tokens_can_be_repeated_and_a_plain_net_always_ends() {
     }
     assert!(unbounded > 100, "{unbounded}");
 }
+
+#[test]
+fn a_folded_net_has_the_same_graph() {
+    let (mut shorter, budget) = (0, Budget::unlimited());
+    for seed in cases(1500) {
+        let (net, mut goal) = match seed % 2 {
+            0 => joinwise_testkit::nets::threads(seed),
+            _ => nets::compact(seed),
+        };
+        goal.safe.clear();
+        let Some(graph) = Graph::of(&net, &goal, NAIVE_STATES) else {
+            continue;
+        };
+        let folded = crate::fold::fold(&net, &goal.starts, &budget).unwrap();
+        goal.starts = folded.starts;
+        let twin = Graph::of(&folded.net, &goal, NAIVE_STATES).unwrap();
+        assert_eq!(twin.edges, graph.edges, "seed {seed}");
+        shorter += usize::from(folded.counters > 0);
+    }
+    assert!(shorter > 100, "{shorter}");
+}

@@ -54,6 +54,19 @@ pub const PUMP_COMPARISONS: usize = 4096;
 /// Each costs two passes over the space, and few spaces have more large components.
 pub const PIVOTS: usize = 3;
 
+/// From this many states on, `explore` looks for a shorter form of its markings, and begins again.
+/// Either takes a few milliseconds.
+pub const STATES_BEFORE_FOLDING: usize = 1 << 14;
+
+/// A marking of this many words cannot get shorter.
+pub const UNFOLDED_WORDS: usize = 1;
+
+/// Arcs looked at in the search for state machines. It backtracks, and so has no other bound.
+pub const STATE_MACHINE_STEPS: u64 = 1 << 21;
+
+/// The places of one state machine. Each is a level of recursion, and their counter fits a byte.
+pub const STATE_MACHINE_PLACES: usize = 256;
+
 /// Distinct deadlocks that `explain` gets. Further ones mostly repeat a cause.
 pub const MOST_DEADLOCKS: usize = 16;
 
