@@ -14,6 +14,7 @@ mod harness;
 mod ibm;
 mod limits;
 mod notions;
+mod plausible;
 mod readers;
 
 use anyhow::{Result, ensure};
@@ -37,6 +38,8 @@ const SUITES: &[Suite] = &[
     ("giants", giants::check),
     ("draw", draw::pages),
     ("explore", explore::against_spin),
+    ("count", explore::count),
+    ("plausible", plausible::check),
     ("explore-large", explore::large),
     ("formulas", explore::formulas),
     ("readers", readers::growth),

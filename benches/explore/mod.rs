@@ -1,11 +1,11 @@
-//! The full search, on nets of the Model Checking Contest.
+//! The full search and decision diagrams, on nets of the Model Checking Contest.
 
 mod spin;
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::harness::{Bench, Job, Measured, Table, mebibytes, ratio, seconds, target};
 
@@ -38,7 +38,7 @@ impl Contest {
     }
 
     fn job(&self, bench: &Bench, folder: &Path, options: &str) -> Job {
-        let arguments = format!("explore --format json {options}");
+        let arguments = format!("explore --no-reduce --format json {options}");
         bench.joinwise(&arguments).arg(self.file(folder))
     }
 
@@ -63,20 +63,20 @@ impl Contest {
             self.name.to_owned(),
             seconds(one.wall),
             seconds(two.wall),
-            target(ratio(speedup), speedup >= 1.7),
+            target(ratio(speedup), speedup >= 1.8),
             mebibytes(two.peak),
         ]
     }
 }
 
-const COLUMNS: [&str; 5] = ["net", "1 thread", "2 threads", "gain (1.7×)", "memory"];
+const COLUMNS: [&str; 5] = ["net", "1 thread", "2 threads", "gain (1.8×)", "memory"];
 
 pub fn against_spin(bench: &Bench) -> Result<()> {
     let Some(folder) = bench.corpus("mcc") else {
         return Ok(());
     };
     let spin = bench.peer("spin").filter(|_| bench.peer("cc").is_some());
-    let peer_columns = ["Spin", "its memory", "faster (10×)", "smaller (3×)"];
+    let peer_columns = ["Spin", "its memory", "faster (40×)", "smaller (4×)"];
     let table = Table::new(&[&COLUMNS[..], &peer_columns].concat());
     for contest in &MEDIUM {
         let ours = contest.measure(bench, &folder, "")?;
@@ -88,8 +88,8 @@ pub fn against_spin(bench: &Bench) -> Result<()> {
             cells.extend([
                 seconds(theirs.wall),
                 mebibytes(theirs.peak),
-                target(ratio(faster), faster >= 10.0),
-                target(ratio(smaller), smaller >= 3.0),
+                target(ratio(faster), faster >= 40.0),
+                target(ratio(smaller), smaller >= 4.0),
             ]);
         }
         table.row(&cells);
@@ -164,5 +164,36 @@ pub fn large(bench: &Bench) -> Result<()> {
         seconds(measured.cpu),
         target(mebibytes(measured.peak), measured.peak <= 4 << 30),
     ]);
+    Ok(())
+}
+
+/// `explore` left to choose, on every net: those that no search can hold, and then the others.
+pub fn count(bench: &Bench) -> Result<()> {
+    for folder in ["mcc-large", "mcc"]
+        .into_iter()
+        .filter_map(|it| bench.corpus(it))
+    {
+        let table = Table::new(&["net", "states", "method", "time (8 s)", "memory"]);
+        let published = std::fs::read_to_string(folder.join("expected.tsv"))?;
+        for row in published.lines().skip(1) {
+            let [file, states, edges, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
+                bail!("no figures in '{row}'");
+            };
+            let job = bench
+                .joinwise("explore --format json")
+                .arg(folder.join(file));
+            let measured = job.best_of(2)?;
+            let figures = format!(r#""states":{states},"edges":{edges},"#);
+            ensure!(measured.stdout.contains(&figures), "{}", measured.stdout);
+            let is_met = measured.wall <= Duration::from_secs(8);
+            table.row(&[
+                file.to_owned(),
+                states.to_owned(),
+                (measured.report()?["method"].as_str().unwrap_or("-")).to_owned(),
+                target(seconds(measured.wall), is_met),
+                mebibytes(measured.peak),
+            ]);
+        }
+    }
     Ok(())
 }

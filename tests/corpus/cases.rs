@@ -17,6 +17,7 @@ pub const TESTS: &[Test] = &[
         meet(&corpus.join("misread"), |file| file.ends_with(".bpmn"))
     }),
     ("cases::open", |corpus| meet(&corpus.join("open"), |_| true)),
+    ("cases::slow", |corpus| meet(&corpus.join("slow"), |_| true)),
 ];
 
 /// The rows whose `file` is one that `is_wanted` takes.

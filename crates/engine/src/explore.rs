@@ -8,9 +8,9 @@ use joinwise_net::{
 };
 
 use crate::Diagrams;
+use crate::fold::fold;
 use crate::search::{Pump, Search};
 use crate::space::{StateSet, StateSpace};
-use crate::fold::fold;
 use crate::tasks;
 use crate::tuning::{STATES_BEFORE_FOLDING, UNFOLDED_WORDS};
 
@@ -104,7 +104,12 @@ fn search_beside(
 }
 
 /// The first `counters` places each stand for a state machine, which holds one token.
-fn census(search: &Search, counters: usize, liveness: bool, budget: &Budget) -> Result<Census, Limit> {
+fn census(
+    search: &Search,
+    counters: usize,
+    liveness: bool,
+    budget: &Budget,
+) -> Result<Census, Limit> {
     let liveness = liveness.then(|| weigh_liveness(search, budget));
     Ok(Census {
         states: search.states().into(),

@@ -141,7 +141,8 @@ impl<'a> Finder<'a> {
         for (rule, &balance) in net.rules().iter().zip(&self.balances) {
             if balance != 0 && fewest.as_ref().is_none_or(|choices| choices.len() > 1) {
                 self.effort.spend(8 * rule.effects.len())?;
-                let opposite = (rule.effects.iter()).filter(|it| it.change == Change::Add(-balance));
+                let opposite =
+                    (rule.effects.iter()).filter(|it| it.change == Change::Add(-balance));
                 let places = opposite.map(|effect| effect.place);
                 let choices = places.filter(|&place| self.fits(place)).collect();
                 fewest = fewest.into_iter().chain([choices]).min_by_key(Vec::len);
@@ -166,7 +167,10 @@ impl<'a> Finder<'a> {
         for (step, side) in contacts(self.net, place) {
             self.contacts[step][side] = self.contacts[step][side].wrapping_add_signed(sign);
         }
-        for (steps, gain) in [(self.net.consumers(place), -1), (self.net.producers(place), 1)] {
+        for (steps, gain) in [
+            (self.net.consumers(place), -1),
+            (self.net.producers(place), 1),
+        ] {
             (steps.iter()).for_each(|step| self.balances[step.index()] += gain * i64::from(sign));
         }
     }

@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod charts;
 pub mod collaborations;
+pub mod conversations;
 pub mod edits;
 pub mod families;
 pub mod giants;

@@ -79,7 +79,12 @@ fn ranked(rules: &Rules, users: &[Vec<(usize, &Clause)>]) -> Vec<usize> {
         };
         let mut places: Vec<_> = rules.of_transition(transition).iter().map(takers).collect();
         places.sort_by_key(|takers| std::cmp::Reverse(takers.len()));
-        open.extend(places.into_iter().flatten().filter(|&next| !is_ranked[next]));
+        open.extend(
+            places
+                .into_iter()
+                .flatten()
+                .filter(|&next| !is_ranked[next]),
+        );
     }
     order
 }

@@ -65,7 +65,12 @@ impl Store {
             if known + incoming > MOST_STATES {
                 return Err(Limit::States);
             }
-            shards.reserve(shard, incoming, (&self.markings[..known * words], words), budget)?;
+            shards.reserve(
+                shard,
+                incoming,
+                (&self.markings[..known * words], words),
+                budget,
+            )?;
         }
         new_states.resize_with(SHARDS, NewStates::default);
         let (stored, shape) = (&self.markings[..known * words], shards.shape);

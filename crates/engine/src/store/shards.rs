@@ -200,7 +200,10 @@ impl Shards {
         })?;
         self.filled.fill(0);
         let mut tasks = vec![[const { Vec::new() }; SHARDS]; BATCH_TASKS / 4];
-        let (states, share) = (markings.len() / words, TASK_WORDS.div_ceil(words.div_ceil(8)));
+        let (states, share) = (
+            markings.len() / words,
+            TASK_WORDS.div_ceil(words.div_ceil(8)),
+        );
         for first in (0..states).step_by(tasks.len() * share) {
             budget.check()?;
             tasks.par_iter_mut().enumerate().for_each(|(task, lists)| {
@@ -216,12 +219,15 @@ impl Shards {
             if !self.filled.iter().all(|&filled| shape.holds(filled)) {
                 return Ok(false);
             }
-            self.par_shards_mut().enumerate().for_each(|(shard, slots)| {
-                for list in tasks.iter().map(|lists| &lists[shard]) {
-                    list.iter().for_each(|&entry| shape.prefetch(slots, entry));
-                    list.iter().for_each(|&entry| shape.put(slots, entry, entry as u32));
-                }
-            });
+            self.par_shards_mut()
+                .enumerate()
+                .for_each(|(shard, slots)| {
+                    for list in tasks.iter().map(|lists| &lists[shard]) {
+                        list.iter().for_each(|&entry| shape.prefetch(slots, entry));
+                        list.iter()
+                            .for_each(|&entry| shape.put(slots, entry, entry as u32));
+                    }
+                });
         }
         Ok(true)
     }
