@@ -4,6 +4,7 @@
 //! one for each of its markings that enables a transition whose top is its own level.
 
 use hashbrown::HashMap;
+use joinwise_net::effort::Effort;
 use joinwise_net::{Census, Limit, Liveness, Tokens};
 use num_bigint::BigUint;
 
@@ -16,6 +17,8 @@ impl Reachable<'_> {
         self.saturate()?;
         let deadlock = self.stuck(self.all)? != Node::EMPTY;
         let liveness = liveness.then(|| self.liveness(deadlock)).transpose()?;
+        // The sums cannot be resumed, and they cost less than the diagram did.
+        self.forest.effort = Effort::new(u64::MAX, self.forest.effort.budget());
         let mut tally = Tally {
             forest: &mut self.forest,
             events: &self.events,
