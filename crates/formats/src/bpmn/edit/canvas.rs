@@ -8,6 +8,8 @@ use joinwise_model::{Bounds, Point};
 const SIZES: [f64; 2] = [50.0, 36.0];
 /// The least distance between a new shape and another.
 const CLEARANCE: f64 = 12.0;
+/// A flow that ends this far inside a shape does not cross it.
+const ROUNDING: f64 = 2.0;
 const GRID: f64 = 10.0;
 /// In steps of the grid, how far from its neighbour room is sought.
 const REACH: i32 = 120;
@@ -69,7 +71,7 @@ impl Canvas {
 
     /// `None` if it would cover a shape.
     fn nuisance(&self, spot: Bounds) -> Option<f64> {
-        let clear = square(centre(spot), spot.width + 2.0 * CLEARANCE);
+        let clear = grown(spot, CLEARANCE);
         if self.shapes.iter().any(|&shape| overlaps(shape, clear)) {
             return None;
         }
@@ -105,13 +107,21 @@ impl Canvas {
     }
 
     fn cost(&self, path: &[Point]) -> f64 {
-        let of_segment = |segment: &[Point]| {
-            let area = span([segment[0], segment[1]]);
-            let crossed = self
-                .shapes
-                .iter()
-                .filter(|&&shape| overlaps(inner(shape), area));
-            distance(segment[0], segment[1]) + BEND + THROUGH_A_SHAPE * crossed.count() as f64
+        let of_segment = |(index, segment): (usize, &[Point])| {
+            let (area, length) = (
+                span([segment[0], segment[1]]),
+                distance(segment[0], segment[1]),
+            );
+            let is_outer = index == 0 || index + 2 == path.len();
+            let margin = if is_outer { -ROUNDING } else { CLEARANCE / 2.0 };
+            let crossed =
+                (self.shapes.iter()).filter(|&&shape| overlaps(grown(shape, margin), area));
+            // An arrowhead needs some room.
+            let is_cramped = is_outer && length < CLEARANCE;
+            length
+                + BEND
+                + price(is_cramped, ON_A_LINE_OR_LABEL)
+                + THROUGH_A_SHAPE * crossed.count() as f64
         };
         let is_taken = |end: &&Point| {
             self.lines
@@ -120,7 +130,8 @@ impl Canvas {
                 .any(|it| distance(*it, **end) < GRID)
         };
         let taken = path.first().into_iter().chain(path.last()).filter(is_taken);
-        path.windows(2).map(of_segment).sum::<f64>() + ON_A_LINE_OR_LABEL * taken.count() as f64
+        path.windows(2).enumerate().map(of_segment).sum::<f64>()
+            + ON_A_LINE_OR_LABEL * taken.count() as f64
     }
 
     pub fn add_line(&mut self, path: &[Point]) {
@@ -195,13 +206,12 @@ fn span([one, other]: [Point; 2]) -> Bounds {
     }
 }
 
-/// A flow that ends on a border, give or take rounding, does not cross the shape.
-fn inner(shape: Bounds) -> Bounds {
+fn grown(shape: Bounds, margin: f64) -> Bounds {
     Bounds {
-        x: shape.x + 2.0,
-        y: shape.y + 2.0,
-        width: shape.width - 4.0,
-        height: shape.height - 4.0,
+        x: shape.x - margin,
+        y: shape.y - margin,
+        width: shape.width + 2.0 * margin,
+        height: shape.height + 2.0 * margin,
     }
 }
 

@@ -150,7 +150,15 @@ fn what_breaks_a_rule_is_refused() {
 
 #[test]
 fn a_default_flow_stays_the_default_of_the_choice_that_takes_it_over() {
-    let file = process();
+    let guarded = "targetRef=\"a\"><b:conditionExpression/></b:sequenceFlow>";
+    let file = File::new(
+        "a.bpmn",
+        process()
+            .0
+            .source
+            .text
+            .replace("targetRef=\"a\"/>", guarded),
+    );
     let gateway = file.add_node(NewNode::Gateway(Xor), Side::Split, "x");
     let moved = ["x>a", "x>b"].map(|flow| file.redirect(flow, Side::Split, "new"));
     let edited = file
