@@ -14,8 +14,8 @@ from ._report import Report, Reports
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    Path = str | os.PathLike[str]
-    Source = Path | Iterable[Path] | bytes | bytearray | memoryview
+Path = str | os.PathLike[str]
+Source = Path | Iterable[Path] | bytes | bytearray | memoryview
 
 
 class Options(TypedDict, total=False):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -15,7 +14,8 @@ Arc = tuple[str, str, int, str]
 """The source, the target, the weight, and "normal", "inhibitor" or "reset"."""
 
 _MOST_TOKENS = 2**32 - 1
-_SPECIAL_ARCS = {"inhibitor": "InhibitorArc", "reset": "ResetArc"}
+_KINDS_BY_CLASS = {"InhibitorArc": "inhibitor", "ResetArc": "reset"}
+_SPECIAL_ARCS = tuple(_KINDS_BY_CLASS.values())
 _OWN_IDS = re.compile(r"net|arc-\d+")
 
 
@@ -62,7 +62,7 @@ class Net:
     def _arc(self, arc: Any, ids: dict[int, str]) -> Arc:
         kind = _properties(arc).get("arctype")
         if kind not in _SPECIAL_ARCS:
-            kind = _kind_of(type(arc))  # type: ignore[arg-type]
+            kind = _kind_of(type(arc))
         self._arc_classes[kind] = type(arc)
         source = ids.get(id(arc.source)) or _stranger(arc.source)
         target = ids.get(id(arc.target)) or _stranger(arc.target)
@@ -163,10 +163,11 @@ def _count(value: Any, what: str) -> int:
     return min(int(value), _MOST_TOKENS)
 
 
-@cache
 def _kind_of(arc_class: type) -> str:
-    names = [it.__name__ for it in arc_class.__mro__]
-    return next((kind for kind, name in _SPECIAL_ARCS.items() if name in names), "normal")
+    for ancestor in arc_class.__mro__:
+        if ancestor.__name__ in _KINDS_BY_CLASS:
+            return _KINDS_BY_CLASS[ancestor.__name__]
+    return "normal"
 
 
 def _stranger(node: Any) -> str:

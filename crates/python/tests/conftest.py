@@ -41,10 +41,11 @@ def stuck():
 
 @pytest.fixture
 def endless():
-    """Explores for hours: 2 to the 60 states in one chain, by a binary counter."""
-    lines = [f"place zero{bit} init 1; place one{bit};" for bit in range(60)]
-    for bit in range(60):
-        taken = " ".join([f"zero{bit}", *(f"one{lower}" for lower in range(bit))])
-        given = " ".join([f"one{bit}", *(f"zero{lower}" for lower in range(bit))])
-        lines.append(f"trans carry{bit} in {taken} out {given};")
+    """A workflow net that counts to 2 to the 60, which no plain search gets through."""
+    zeros, ones = ([f"{digit}{bit}" for bit in range(60)] for digit in ("zero", "one"))
+    lines = ["place i init 1;", *(f"place {name};" for name in ["o", *zeros, *ones])]
+    steps = [(["i"], zeros), (ones, ["o"])]
+    steps += [([zeros[bit], *ones[:bit]], [ones[bit], *zeros[:bit]]) for bit in range(60)]
+    for number, (taken, given) in enumerate(steps):
+        lines.append(f"trans t{number} in {' '.join(taken)} out {' '.join(given)};")
     return "\n".join(lines).encode()

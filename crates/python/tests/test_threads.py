@@ -8,13 +8,13 @@ import joinwise
 import pytest
 
 
-def explore(net, seconds):
-    return joinwise.explore(net, name="counter.tpn", timeout=seconds, threads=1)[0]
+def search(net, seconds):
+    return joinwise.check(net, name="counter.tpn", timeout=seconds, threads=1, no_reduce=True)[0]
 
 
 def test_a_call_ends_while_another_runs(endless):
     with ThreadPoolExecutor(4) as pool:
-        long = pool.submit(explore, endless, 5)
+        long = pool.submit(search, endless, 5)
         time.sleep(0.2)
         short = list(pool.map(joinwise.check, ["examples/order.bpmn"] * 3))
         assert not long.done()
@@ -26,7 +26,7 @@ def test_ctrl_c_ends_a_call_and_the_next_one_works(endless):
     returned = []
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        returned.append(explore(endless, float("inf")))
+        returned.append(search(endless, float("inf")))
     assert not returned
     assert joinwise.check("examples/atm.bpmn")[0].verdict == "sound"
 
