@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use joinwise::{Checker, Conversion, Notion};
+use joinwise::{Checker, Conversion};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -47,11 +47,7 @@ impl Options {
             checker = checker.memory(bytes);
         }
         if let Some(notion) = &self.notion {
-            checker = checker.notion(match notion.as_str() {
-                "classical" => Notion::Classical,
-                "extended" => Notion::Extended,
-                _ => return Err(JsError::new(&format!("{notion} is no notion of soundness"))),
-            });
+            checker = checker.notion(notion.parse()?);
         }
         Ok(match self.no_reduce {
             true => checker.no_reduce(),

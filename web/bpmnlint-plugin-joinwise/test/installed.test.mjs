@@ -39,7 +39,7 @@ test("the bpmnlint command puts a deadlock on its join, and passes a sound model
   assert.match(stdout, /^\s+ship\s+error\s+The parallel gateway 'Ship' waits .* joinwise\/deadlock$/m);
   assert.deepEqual([status, stderr], [1, ""]);
   const sound = bpmnlint(RECOMMENDED, readFileSync(join(WEB, "../examples/atm.bpmn")));
-  assert.deepEqual([sound.status, sound.stdout], [0, ""]);
+  assert.deepEqual([sound.status, sound.stdout.trim()], [0, ""]);
 });
 
 test("bpmnlint's own settings switch a rule", () => {
