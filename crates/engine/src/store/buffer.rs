@@ -10,6 +10,8 @@ use memmap2::MmapMut;
 
 use crate::tuning::MAPPED_BYTES;
 
+/// WebAssembly has none, and there every buffer stays on the heap.
+const HAS_MAPPINGS: bool = cfg!(any(unix, windows));
 const HUGE_PAGE: usize = 2 * MAPPED_BYTES;
 
 #[derive(Debug)]
@@ -40,7 +42,9 @@ impl<T: Pod> Buffer<T> {
         }
         let bytes = len.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?;
         match self {
-            Self::Heap(items) if bytes < MAPPED_BYTES => {
+            Self::Heap(items) if bytes < MAPPED_BYTES || !HAS_MAPPINGS => {
+                let more = len - items.len();
+                items.try_reserve_exact(more).or(Err(Limit::Memory))?;
                 items.resize(len, T::zeroed());
                 Ok(())
             }
