@@ -9,7 +9,7 @@ use super::activities::Activity;
 use super::diagram::{Diagram, Role};
 use super::kinds::NodeKind;
 use super::xmi::{self, Index};
-use crate::control::NodeId;
+use crate::control::{NodeId, Taken};
 use crate::xml::Node;
 
 /// A tool may store either direction of each relation, or both.
@@ -158,7 +158,8 @@ pub(super) fn add_entries(diagram: &mut Diagram<'_>) {
             diagram.wiring.nodes[target]
                 .incoming
                 .retain(|&other| other != flow);
-            diagram.implied_flow(entry, target);
+            let edge = diagram.wiring.flows[flow].element;
+            diagram.wiring.add_flow(edge, entry, target, Taken::Always);
             // An interruption still clears the edge.
             let around = regions_of[&target].clone();
             around
