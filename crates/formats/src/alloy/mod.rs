@@ -129,19 +129,16 @@ fn runs(terms: &Terms<'_>, goal: &Goal, tokens: Tokens) -> String {
     };
     let is_final = match &goal.completion {
         Completion::Exactly(finals) => is_one_of(finals, "s"),
-        Completion::Resting { places, .. } => format!(
-            "all p: Place - ({}) | s.tokens[p] = 0",
-            terms.places(places.ones())
-        ),
+        Completion::Resting { places, .. } => terms.at_most(0, places.zeroes()),
     };
     let (start, safe) = (
         is_one_of(&goal.starts, "first"),
-        terms.places(goal.safe.ones()),
+        terms.at_most(1, goal.safe.ones()),
     );
     format!(
         "
 pred isFinal[s: State] {{ {is_final} }}
-pred isSafe[s: State] {{ all p: Place & ({safe}) | s.tokens[p] <= 1 }}
+pred isSafe[s: State] {{ {safe} }}
 
 fact Start {{ {start} }}
 -- A run may stop anywhere, and stops at a lack of synchronization.

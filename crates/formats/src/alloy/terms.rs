@@ -31,6 +31,14 @@ pub(super) fn joined(
     }
 }
 
+/// Alloy warns of an override that changes nothing, and by default runs no model with a warning.
+fn overridden(relation: &str, pairs: impl Iterator<Item = String>) -> String {
+    match joined(pairs, " + ", "") {
+        pairs if pairs.is_empty() => relation.to_owned(),
+        pairs => format!("{relation} ++ ({pairs})"),
+    }
+}
+
 impl Terms<'_> {
     pub fn place(&self, place: PlaceId) -> String {
         name('P', place.index(), &self.0.origins[place].id)
@@ -40,12 +48,15 @@ impl Terms<'_> {
         name('T', step.index(), &self.0.origins[step].id)
     }
 
-    pub fn places(&self, places: impl Iterator<Item = usize>) -> String {
-        joined(
-            places.map(|place| self.place(PlaceId::new(place))),
-            " + ",
-            "none",
-        )
+    /// Each of these places has at most so many tokens.
+    pub fn at_most(&self, tokens: Tokens, places: impl Iterator<Item = usize>) -> String {
+        let names: Vec<_> = places
+            .map(|place| self.place(PlaceId::new(place)))
+            .collect();
+        match names.is_empty() {
+            true => "some s".to_owned(),
+            false => format!("all p: {} | s.tokens[p] <= {tokens}", names.join(" + ")),
+        }
     }
 
     /// As a relation from each place to its tokens.
@@ -53,10 +64,7 @@ impl Terms<'_> {
         let marked = marking
             .marked()
             .map(|(place, count)| format!("{} -> {count}", self.place(place)));
-        format!(
-            "(Place -> 0) ++ ({})",
-            joined(marked, " + ", "none -> none")
-        )
+        overridden("(Place -> 0)", marked)
     }
 
     pub fn is_enabled(&self, step: TransitionId) -> String {
@@ -89,7 +97,7 @@ impl Terms<'_> {
                 self.tokens_after(step, place)
             )
         });
-        format!("s.tokens ++ ({})", joined(changes, " + ", "none -> none"))
+        overridden("s.tokens", changes)
     }
 
     fn tokens_after(&self, step: TransitionId, place: PlaceId) -> String {
