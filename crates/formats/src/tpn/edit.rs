@@ -112,12 +112,8 @@ impl Edit<'_> {
         };
         let elements = &self.model.elements;
         let mentions = self.mentions(place, weight)?;
-        match elements
-            .links()
-            .filter(|(_, arc)| side.of(arc) == transition)
-            .last()
-        {
-            Some((last, _)) => self
+        match self.model.links(transition, side).last() {
+            Some(&last) => self
                 .splices
                 .insert(elements[last].span.end, format!(" {mentions}")),
             None => self.splices.insert(
