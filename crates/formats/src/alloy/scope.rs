@@ -1,7 +1,8 @@
 //! How long the runs must be, and how full the places, for Alloy to see all of a net's behaviour.
 //!
-//! A breadth-first search finds every marking within as many steps as its last layer is deep. If no
-//! marking can recur, the longest run is taken instead, so that every run ends within the scope.
+//! A breadth-first search finds every marking within as many steps as its last layer is deep, and one
+//! step more fires all that those markings enable. If no marking can recur, the longest run is taken
+//! instead, so that every run ends within the scope.
 
 use hashbrown::HashMap;
 use joinwise_net::effort::formats::{ALLOY_MARKINGS, ALLOY_TOKEN_COUNTS};
@@ -46,7 +47,7 @@ impl Scope {
         }
         let longest = space.longest_run();
         let depths = space.found.iter().map(|&(_, depth)| depth);
-        let depth = longest.or(depths.max()).unwrap_or(0);
+        let depth = longest.unwrap_or(depths.max().unwrap_or(0) + 1);
         // Where tokens pile up, the search goes deeper than a solver can follow.
         let steps = if is_complete {
             depth

@@ -17,7 +17,7 @@ fn scope(more: &str) -> (usize, u32, bool, bool) {
 #[test]
 fn the_scope_holds_every_marking_or_says_that_it_does_not() {
     assert_eq!(scope(""), (2, 2, true, false));
-    assert_eq!(scope("trans again in p out p;"), (1, 2, true, true));
+    assert_eq!(scope("trans again in p out p;"), (2, 2, true, true));
     let (steps, _, is_complete, _) = scope("trans gain in p out p p;");
     assert_eq!((steps, is_complete), (8, false));
 }
