@@ -36,6 +36,8 @@ class Finding:
     marking: dict[str, int] | None = None
     cycle: list[str] | None = None
     values: dict[str, Any] | None = None
+    level: str | None = None
+    fingerprint: str | None = field(default=None, compare=False)
     _net: Net | None = field(default=None, compare=False)
 
     @property
