@@ -9,10 +9,17 @@ import which from "which";
 
 import { joinwise, scratchFile } from "./joinwise.js";
 
-const browser =
-  process.env.BROWSER === "firefox"
-    ? await firefox.launch({ channel: "moz-firefox", executablePath: await which(process.env.FIREFOX ?? "firefox-esr") })
-    : await chromium.launch({ executablePath: await which(process.env.CHROMIUM ?? "chromium"), args: ["--disable-gpu", "--disable-quic"] });
+// package.json holds Playwright at a version that Debian's Firefox can follow: 1.66 sends it a command that it lacks.
+export const isFirefox = process.env.BROWSER === "firefox";
+const browser = isFirefox
+  ? await firefox.launch({
+      channel: "moz-firefox",
+      executablePath: await which(process.env.FIREFOX ?? "firefox-esr"),
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+    })
+  : await chromium.launch({ executablePath: await which(process.env.CHROMIUM ?? "chromium"), args: ["--disable-gpu", "--disable-quic"] });
+/** A stock Firefox cannot be told a page's media features, so it has a preference instead. */
+const MEDIA = isFirefox ? {} : { offline: true, reducedMotion: "reduce" };
 after(() => browser.close());
 
 /**
@@ -20,7 +27,7 @@ after(() => browser.close());
  * for anything but itself.
  */
 export async function open(test, path, { fragment = "", ...options } = {}) {
-  const page = await browser.newPage({ offline: true, reducedMotion: "reduce", viewport: { width: 1280, height: 800 }, ...options });
+  const page = await browser.newPage({ ...MEDIA, viewport: { width: 1280, height: 800 }, ...options });
   const address = pathToFileURL(path).href;
   const mishaps = [];
   page.on("console", (message) => mishaps.push(`console: ${message.text()}`));

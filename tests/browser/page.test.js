@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
-import { encloses, figure, open, openReport, tokens } from "./browser.js";
+import { encloses, figure, isFirefox, open, openReport, tokens } from "./browser.js";
 import { deadlockingGraph, joinwise, reports, scratchFile } from "./joinwise.js";
 
+const NEEDS_MEDIA = { skip: isFirefox && "Firefox cannot be told a media feature" };
 const DEADLOCK = ["check", "pnml/deadlock.pnml"];
 /** What each transition of that net takes and gives. */
 const ARCS = {
@@ -55,7 +56,7 @@ describe("the player", () => {
     }
   });
 
-  test("moves tokens along the arcs, and plays to the end", async (t) => {
+  test("moves tokens along the arcs, and plays to the end", NEEDS_MEDIA, async (t) => {
     const page = await openReport(t, DEADLOCK, { reducedMotion: "no-preference" });
     await page.keyboard.press("p");
     await page.waitForFunction(() => document.querySelector(".tokens").getAnimations({ subtree: true }).length > 0);
@@ -77,9 +78,10 @@ describe("the player", () => {
 
   test("folds the steps that the fault does not need", async (t) => {
     const graph = JSON.parse(deadlockingGraph({}));
-    const chain = ["start", "fork", "a", "b", "c", "end"];
-    graph.nodes.push({ id: "fork", kind: "and" }, ...[..."abc"].map((id) => ({ id, kind: "task" })));
+    const chain = ["start", "fork", "a", "b", "c", "merge", "end"];
+    graph.nodes.push({ id: "fork", kind: "and" }, { id: "merge", kind: "xor" }, ...[..."abc"].map((id) => ({ id, kind: "task" })));
     graph.edges[0].from = "fork";
+    graph.edges.find(({ to }) => to === "end").to = "merge";
     graph.edges.push(...chain.slice(1).map((to, index) => ({ from: chain[index], to })));
     const words = ["check", scratchFile("aside.json", JSON.stringify(graph))];
     const [page, [{ findings }]] = [await openReport(t, words), reports(...words)];
@@ -137,7 +139,7 @@ describe("the panel", () => {
   test("says of a formula what the text says, and marks what it names", async (t) => {
     const stuck = scratchFile("stuck.json", deadlockingGraph({}));
     const said = [];
-    for (const words of [[stuck, "never(first)", "AF done(end)"], ["examples/atm.bpmn", "AF final"], ["examples/atm.bpmn", "AF final", "--fair"]]) {
+    for (const words of [[stuck, "never(first)", "AF done(end)"], ["pnml/livelock.pnml", "AF final"], ["pnml/livelock.pnml", "AF final", "--fair"]]) {
       const page = await openReport(t, ["query", ...words]);
       const text = joinwise("query", ...words).replace(/\s+/g, " ").toLowerCase();
       for (const line of await page.locator(".verdict, .finding .signed, .told, .finding .particulars > .quiet").allTextContents()) {
@@ -258,7 +260,7 @@ describe("the drawing", () => {
     assert.equal(await page.locator(".edge.visited").count(), 0);
   });
 
-  test("follows the system's dark mode, until the button changes it", async (t) => {
+  test("follows the system's dark mode, until the button changes it", NEEDS_MEDIA, async (t) => {
     const page = await openReport(t, DEADLOCK, { colorScheme: "dark" });
     const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.equal(await paper(), "rgb(15, 20, 27)");
