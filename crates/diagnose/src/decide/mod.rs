@@ -97,6 +97,11 @@ impl<'a> Question<'a> {
         }
     }
 
+    /// Whether the user has accepted some faults, which must not hide others.
+    pub fn goes_past_faults(&self) -> bool {
+        self.ledger.is_some()
+    }
+
     fn decide(self) -> Decided {
         let net = &self.model.net;
         let by_rung = RUNGS.iter().find_map(|rung| rung(self));

@@ -17,13 +17,14 @@ pub(crate) use overview::add_overview;
 use crate::decide::{Decided, Outcome, Question, Strategy};
 use crate::findings;
 
-/// Weak soundness is a goal like any other, and passes.
+/// Weak soundness is a goal like any other, and passes. So does generalised soundness behind an
+/// accepted fault, since only the search of a goal can go past one.
 pub(crate) fn decide(question: Question) -> Option<Decided> {
     let shortcuts = shortcuts(question.strategy, NOTION_STEPS, question.budget);
     let decided = match question.model.notion {
         Notion::Easy => easy::decide(question, shortcuts),
         Notion::Relaxed => relaxed::decide(question, shortcuts),
-        Notion::Generalised => generalised(question, shortcuts),
+        Notion::Generalised if !question.goes_past_faults() => generalised(question, shortcuts),
         _ => return None,
     };
     Some(decided.unwrap_or_else(|limit| Decided::unknown(limit, Method::StateSpace)))

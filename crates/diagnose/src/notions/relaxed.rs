@@ -23,10 +23,16 @@ pub(super) fn decide(question: Question, shortcuts: Shortcuts) -> Result<Decided
         .is_none()
         .then(|| all_are_useful(&found.runs))
         .flatten();
+    // Each is accepted by itself, so that one hides no other.
+    let alone = |&step: &TransitionId| naming(model, &[model.origins[step].element]);
+    let errors = match question.goes_past_faults() {
+        true => found.useless.iter().map(alone).collect(),
+        false => error.into_iter().collect(),
+    };
     let decided = Decided {
         states: found.states,
         notes: note.into_iter().collect(),
-        ..Decided::by(found.method, error.into_iter().collect())
+        ..Decided::by(found.method, errors)
     };
     Ok(super::confirmed(question, &found.runs, decided))
 }
@@ -50,17 +56,7 @@ fn useless(model: &Model, goal: &Goal, found: &Usefulness, budget: &Budget) -> F
     let run = first_useless_step(model, goal, &found.useless, budget);
     let first = run.as_ref().and_then(|run| run.steps.last().copied());
     let named = elements(&[first.as_slice(), &found.useless].concat());
-    let message = match named[..] {
-        [only] => format!("{} lies on no run that completes", model.describe(only)),
-        _ => format!(
-            "{} lie on no run that completes",
-            quoted_list(model, &named)
-        ),
-    };
-    let mut finding = Finding::error(Kind::UselessTransition, message);
-    for &element in &named {
-        finding = finding.on(element, "on no run that completes");
-    }
+    let mut finding = naming(model, &named);
     if found.useless.len() == model.net.transition_count() {
         let (reason, _) = why_no_run_completes(model, goal, budget);
         finding = finding.with_detail(format!("no run completes at all: {reason}"));
@@ -79,6 +75,17 @@ fn useless(model: &Model, goal: &Goal, found: &Usefulness, budget: &Budget) -> F
         finding = finding.with_detail(format!("it was left undecided for {names}"));
     }
     run.into_iter().fold(finding, Finding::with_run)
+}
+
+fn naming(model: &Model, named: &[ElementId]) -> Finding {
+    let message = match *named {
+        [only] => format!("{} lies on no run that completes", model.describe(only)),
+        _ => format!("{} lie on no run that completes", quoted_list(model, named)),
+    };
+    let finding = Finding::error(Kind::UselessTransition, message);
+    (named.iter()).fold(finding, |finding, &it| {
+        finding.on(it, "on no run that completes")
+    })
 }
 
 /// A shortest run that ends with one of `useless`, unless none fires early on.

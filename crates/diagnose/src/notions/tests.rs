@@ -93,3 +93,26 @@ fn explain_tells_the_notions_and_the_short_circuit_as_plain_searches_do() {
     }
     assert_eq!(kinds.len(), 5, "{kinds:?}");
 }
+
+#[test]
+fn an_accepted_useless_transition_hides_no_other() {
+    let mut net = Model::clone(&crate::fixtures::net(&[
+        "begin: i > a",
+        "finish: a > o",
+        "divert: a > b",
+        "join: a b > o",
+    ]));
+    net.notion = joinwise_model::Notion::Relaxed;
+    let named = |model: &Model, finding: &joinwise_model::Finding| {
+        finding.anchor().map(|it| model.elements[it].id.clone())
+    };
+    let (net, options) = (Arc::new(net), ReadOptions::default());
+    let accepts = |model: &Model, it: &_| named(model, it).as_deref() == Some("divert");
+    let (report, _) = crate::check_accepting(&net, Strategy::Ladder, &options, &accepts);
+    let anchors: Vec<_> = report
+        .findings
+        .iter()
+        .filter_map(|it| named(&net, it))
+        .collect();
+    assert_eq!(anchors, ["divert", "join"]);
+}
