@@ -26,6 +26,9 @@ pub(super) enum Grade {
 /// Lower is likelier. The number ranks edits of one grade.
 pub(super) type Cost = (Grade, u32);
 
+/// A flow drawn twice, or a link with no partner. Its edit is decided whatever the runs say of it.
+pub(super) const CERTAIN: Cost = (Grade::Evident, 0);
+
 /// A split of a flow chart changes its kind, with no sign that it was drawn wrongly.
 pub(super) const ANOTHER_SPLIT: Cost = (Grade::Slip, 8);
 
@@ -66,7 +69,7 @@ pub(super) fn of(subject: &Subject<'_>, operation: &Operation) -> Cost {
 }
 
 fn in_chart(chart: &Chart<'_>, operation: &Operation) -> Option<Cost> {
-    use Grade::{Evident, Guess, Rewiring, Slip};
+    use Grade::{Guess, Rewiring, Slip};
     let model = chart.model;
     let of_join = |kind, links: &[ElementId], rank| match kind {
         Connector::Or if chart.has_inclusive_partner(links) => (Slip, rank + 1),
@@ -74,8 +77,8 @@ fn in_chart(chart: &Chart<'_>, operation: &Operation) -> Option<Cost> {
         _ => (Slip, rank),
     };
     Some(match *operation {
-        Operation::RenameLink { .. } => (Evident, 0),
-        Operation::RemoveLink(link) if is_copy(model, link) => (Evident, 0),
+        Operation::RenameLink { .. } => CERTAIN,
+        Operation::RemoveLink(link) if is_copy(model, link) => CERTAIN,
         Operation::ChangeKind { node, side, kind } => {
             let is_gateway = matches!(model.elements[node].shape, Shape::Gateway(_));
             match side == Side::Split || (is_gateway && model.links(node, Side::Split).len() > 1) {

@@ -11,7 +11,7 @@ use joinwise_net::effort::repair::{ON_ALTERNATIVES, PER_BATCH};
 use joinwise_net::{Fault, Limit};
 use rayon::prelude::*;
 
-use super::cost::{self, Cost, Grade};
+use super::cost::{self, CERTAIN, Cost, Grade};
 use super::operation::Operation;
 use super::propose::{self, Neighbourhood, Operations};
 use super::simulation::{Scenario, Score};
@@ -125,6 +125,7 @@ impl<'a> Round<'a> {
             }
             for candidate in self.screen(batch, most_faults)? {
                 match candidate.score {
+                    _ if candidate.cost == CERTAIN => self.prove(candidate)?,
                     Score { faults: 1.., .. } => self.found.leads.push(candidate),
                     // It has probably cut off a task.
                     Score { unfired, .. }
@@ -198,7 +199,8 @@ impl<'a> Round<'a> {
         let before = subject.baseline.score;
         // A new choice leaves tasks unfired merely because the runs are few.
         let is_progress = |it: &Candidate| {
-            it.score.total() < before.total().max(1)
+            it.cost == CERTAIN
+                || it.score.total() < before.total().max(1)
                 || (it.score.faults == 0 && before.faults > 0 && it.cost.0 <= Grade::Slip)
         };
         let judge = |operation: Operation| {
