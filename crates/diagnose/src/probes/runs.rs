@@ -7,8 +7,11 @@
 use fixedbitset::FixedBitSet;
 use joinwise_model::{ElementId, Model, Question, Race};
 use joinwise_net::{
-    Answer, Completion, Fault, Goal, Marking, Net, PlaceId, Run, Transition, TransitionId, replay,
+    Answer, Completion, Fault, Goal, Marking, Net, PlaceId, Rule, Run, Transition, TransitionId,
+    replay,
 };
+
+use joinwise_net::effort::probes::{OPEN_QUESTIONS, TOTAL, UNREDUCED_QUESTION};
 
 use super::Prober;
 use crate::walk::Walk;
@@ -84,7 +87,7 @@ impl Prober<'_> {
     ) -> Option<(Run, Marking)> {
         let goal = lenient(variant, &self.goal.starts, waiting);
         let Answer::Unsound(Fault::Deadlock(run) | Fault::Livelock(run)) =
-            self.decide(variant, &goal)?
+            self.decide_unreduced(variant, &goal)
         else {
             return None;
         };
@@ -95,6 +98,18 @@ impl Prober<'_> {
         let end = Marking::with(self.net.place_count(), walk.marking.marked());
         self.can_fire(self.net, std::slice::from_ref(&end), rescues.to_vec())?
             .then_some((run, end))
+    }
+
+    /// No reduction applies under a lenient goal, so each state costs as much as the net has arcs.
+    fn decide_unreduced(&mut self, net: &Net, goal: &Goal) -> Answer {
+        let arcs = net.rules().iter().map(Rule::size).sum::<usize>().max(1);
+        let budget = self.budget.capped((UNREDUCED_QUESTION / arcs) as u64);
+        let answer = joinwise_ladder::decide(net, goal, &budget).answer;
+        let is_open = matches!(answer, Answer::Unknown(_));
+        let cost = if is_open { TOTAL / OPEN_QUESTIONS } else { 0 };
+        // Building the variant and its random runs take a few passes over it.
+        self.effort = self.effort.saturating_sub(cost + 4 * arcs);
+        answer
     }
 
     fn can_fire(
@@ -117,7 +132,7 @@ impl Prober<'_> {
         {
             return Some(true);
         }
-        match self.decide(net, &goal)? {
+        match self.decide_unreduced(net, &goal) {
             Answer::Sound => Some(true),
             Answer::Unsound(Fault::Dead(_)) => Some(false),
             _ => None,
@@ -156,7 +171,8 @@ impl Prober<'_> {
         let net = builder.build();
         let mut goal = lenient(&net, &self.goal.starts, &[]);
         goal.safe.insert(missed.index());
-        let Answer::Unsound(Fault::Unsafe { mut run, .. }) = self.decide(&net, &goal)? else {
+        let Answer::Unsound(Fault::Unsafe { mut run, .. }) = self.decide_unreduced(&net, &goal)
+        else {
             return None;
         };
         run.steps.pop();

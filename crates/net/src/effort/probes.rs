@@ -6,6 +6,12 @@ pub const STATES_PER_QUESTION: u64 = 5_000;
 /// The transitions and states of all the nets that are decided for one model's questions.
 pub const TOTAL: usize = 200_000;
 
+/// States times arcs for a question that no reduction helps with. A large net gets few states.
+pub const UNREDUCED_QUESTION: usize = 5_000_000;
+
+/// When this many of those have stayed open, so would the rest.
+pub const OPEN_QUESTIONS: usize = 4;
+
 /// Most steps that can fire at all do so in this many random runs, which saves a search.
 pub const SAMPLE_RUNS: u64 = 8;
 
