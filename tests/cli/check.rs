@@ -153,3 +153,14 @@ fn reports_do_not_depend_on_the_number_of_threads() {
         );
     }
 }
+
+#[test]
+fn stats_tell_each_rung_and_what_the_reductions_leave() {
+    let report = report_on("check --stats", "work.tpn", &parallel_net(3));
+    assert_eq!(report["stats"][0]["phase"], "reading");
+    let reduction = &report["stats"][1]["parts"][0];
+    assert_eq!(reduction["phase"], "reduction");
+    assert!(reduction["before"]["transitions"].as_u64() > Some(3));
+    assert_eq!(reduction["after"]["transitions"], 1);
+    assert_eq!(report_on("check", "work.tpn", SOUND_NET).get("stats"), None);
+}

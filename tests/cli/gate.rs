@@ -6,7 +6,9 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::support::{DEADLOCKING_NET, Folder, Outcome, SOUND_NET, command, joinwise, report_on};
+use crate::support::{
+    DEADLOCKING_NET, Folder, Outcome, SOUND_NET, command, joinwise, parallel_net, report_on,
+};
 
 const ORDER: &str = include_str!("../released/0.1.0/models/order.bpmn");
 const WARNED_ROUTE: &str = r#"<route name="r"><task name="pay" address="a" colour="red"/></route>"#;
@@ -120,8 +122,11 @@ fn either_of_two_faults_can_be_accepted_without_hiding_the_other() {
 
 #[test]
 fn a_limit_behind_an_accepted_fault_does_not_pass() {
-    let folder = Folder::with(&[("two.dot", &branches(&["a"]))]);
-    let outcome = folder.joinwise("check two.dot --allow deadlock --bounded 12 --format json");
+    // A bounded search finds the short way into a trap, and cannot vouch for the wide rest.
+    let net = parallel_net(12)
+        + "place stuck; place never; trans astray in i out stuck; trans other in i out never; trans back in stuck, never out o;";
+    let folder = Folder::with(&[("wide.tpn", &net)]);
+    let outcome = folder.joinwise("check wide.tpn --allow deadlock --bounded 3 --format json");
     assert_eq!(
         (outcome.code, &outcome.report()["verdict"]),
         (3, &Value::from("unsound"))

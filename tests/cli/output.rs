@@ -96,24 +96,18 @@ fn a_read_only_file_is_not_replaced() {
 
 #[test]
 fn fix_applies_the_repair_that_is_named() {
-    let folder = Folder::with(&[
-        (
-            "a.pnml",
-            include_str!("../../pnml/improper-completion.pnml"),
-        ),
-        ("kept.pnml", CLAIM),
-    ]);
+    let folder = Folder::with(&[("a.bpmn", ORDER), ("kept.bpmn", "as it was")]);
     for number in [1, 2] {
         folder.joinwise(&format!(
-            "explain a.pnml --fix --repair {number} -o {number}.pnml"
+            "explain a.bpmn --fix --repair {number} -o {number}.bpmn"
         ));
-        assert_eq!(folder.joinwise(&format!("check {number}.pnml")).code, 0);
+        assert_eq!(folder.joinwise(&format!("check {number}.bpmn")).code, 0);
     }
-    assert_ne!(folder.read("1.pnml"), folder.read("2.pnml"));
+    assert_ne!(folder.read("1.bpmn"), folder.read("2.bpmn"));
     assert_refused(
         &folder,
-        "explain a.pnml -q --fix --repair 9 -o kept.pnml",
-        "kept.pnml",
+        "explain a.bpmn -q --fix --repair 9 -o kept.bpmn",
+        "kept.bpmn",
     );
 }
 

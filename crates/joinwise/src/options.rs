@@ -88,6 +88,7 @@ pub struct Checker {
     pub(crate) is_fair: bool,
     pub(crate) wants_liveness: bool,
     pub(crate) wants_graph: bool,
+    wants_stats: bool,
     timeout: Duration,
     clock: fn() -> Duration,
     memory: Memory,
@@ -120,6 +121,7 @@ impl Checker {
             is_fair: false,
             wants_liveness: false,
             wants_graph: false,
+            wants_stats: false,
             timeout: Duration::from_secs(60),
             clock: meters::clock,
             memory: Memory::HalfOfAvailable,
@@ -346,6 +348,14 @@ impl Checker {
         self.process_memory(ceiling)
     }
 
+    /// Whether the text and the JSON of a report tell the time and the net of each phase and rung.
+    pub fn stats(self, wants_stats: bool) -> Self {
+        Self {
+            wants_stats,
+            ..self
+        }
+    }
+
     /// The limits of a call that starts now.
     pub(crate) fn settings(&self) -> Settings {
         let memory_ceiling = match self.memory {
@@ -356,6 +366,7 @@ impl Checker {
         Settings {
             linking: self.linking,
             read: self.read.clone(),
+            wants_stats: self.wants_stats,
             timeout: self.timeout,
             clock: self.clock,
             memory_ceiling,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use joinwise_net::{Census, Limit, Method, Properties};
+use joinwise_net::{Census, Limit, Method, Phase, Properties};
 
 use crate::{
     Assumption, Element, ElementId, Explanation, Finding, Model, Position, Site, Source, Span,
@@ -50,6 +50,8 @@ pub struct Report {
     pub has_baseline: bool,
     pub states: u64,
     pub elapsed: Duration,
+    /// Only with `--stats`.
+    pub stats: Vec<Phase>,
     /// Only from `explain`.
     pub explanation: Option<Explanation>,
     /// Only from `explore`, where the verdict is sound if the state space was counted.
@@ -76,6 +78,7 @@ impl Report {
             has_baseline: false,
             states: 0,
             elapsed: Duration::ZERO,
+            stats: Vec::new(),
             explanation: None,
             census: None,
             state_graph: None,

@@ -21,6 +21,9 @@ pub struct Options {
     /// Print no text report and no progress; the exit code tells the verdict
     #[arg(short, long, help_heading = "Output")]
     pub quiet: bool,
+    /// Add the time, and the size of the net, for each phase and rung
+    #[arg(long, help_heading = "Output")]
+    stats: bool,
 
     /// The input's format, where its content and ending do not tell
     #[arg(
@@ -142,6 +145,7 @@ impl Options {
             .into_iter()
             .fold(checker, Checker::process_memory);
         checker = checker
+            .stats(self.stats)
             .cases(self.cases.map_or(0, NonZero::get))
             .threads(self.threads.map_or(0, |threads| threads.get().into()));
         if let Some(name) = &self.from {

@@ -39,6 +39,7 @@ pub(crate) struct Settings {
     pub threads: Option<usize>,
     pub clock: fn() -> Duration,
     pub control: Control,
+    pub wants_stats: bool,
 }
 
 impl Settings {
@@ -52,6 +53,7 @@ impl Settings {
         Budget::unlimited()
             .with_timeout(self.timeout, self.clock)
             .with_memory_ceiling(self.memory_ceiling, meters::resident)
+            .with_stats(self.wants_stats)
             .with_progress(Arc::clone(&self.control.search))
     }
 }
@@ -89,7 +91,9 @@ fn read_and_analyse(
         return emit(stopped(file, Limit::Memory, &options.budget));
     }
     let reading = match file.load(&options.budget) {
-        Ok(bytes) => joinwise_formats::read(&file.name(), &bytes, &options),
+        Ok(bytes) => options.budget.phase("reading", None, |_| {
+            joinwise_formats::read(&file.name(), &bytes, &options)
+        }),
         Err(LoadError::OverBudget(limit)) => return emit(stopped(file, limit, &options.budget)),
         Err(LoadError::TooLarge) => {
             return emit(with_finding(
@@ -114,6 +118,7 @@ fn read_and_analyse(
         };
         emit(Report {
             elapsed: options.budget.elapsed(),
+            stats: options.budget.stats(),
             ..report
         });
         options.budget = settings.budget();

@@ -4,7 +4,7 @@ mod explanation;
 mod formulas;
 
 use joinwise_model::{ElementId, Finding, Kind, Located, Mention, Model, Report, Site, Witness};
-use joinwise_net::Census;
+use joinwise_net::{Census, Phase, Size};
 use serde_json::{Map, Value, json};
 
 /// The report on one line, or on one for each formula, without the last line end.
@@ -60,6 +60,9 @@ pub fn report(report: &Report) -> String {
     }
     object["states"] = report.states.into();
     object["seconds"] = seconds(report);
+    if !report.stats.is_empty() {
+        object["stats"] = report.stats.iter().map(phase).collect();
+    }
     match (&report.census, &object) {
         (Some(census), Value::Object(fields)) => with_counts(fields, census),
         _ => object.to_string(),
@@ -77,6 +80,18 @@ fn with_counts(fields: &Map<String, Value>, census: &Census) -> String {
         "{{{}}}",
         fields.iter().map(field).collect::<Vec<_>>().join(",")
     )
+}
+
+fn phase(of: &Phase) -> Value {
+    let size = |size: Size| json!({ "places": size.places, "transitions": size.transitions });
+    json!({
+        "phase": of.name,
+        "calls": of.calls,
+        "seconds": of.time.as_secs_f64(),
+        "before": of.before.map(size),
+        "after": of.after.map(size),
+        "parts": of.parts.iter().map(phase).collect::<Value>(),
+    })
 }
 
 fn seconds(report: &Report) -> Value {

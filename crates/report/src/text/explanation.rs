@@ -66,7 +66,8 @@ fn instructions(report: &Report, number: usize, repair: &Repair) -> String {
     let mut last_fault = None;
     for (number, edit) in (1..).zip(&repair.edits).take(EDITS_SHOWN) {
         if last_fault.replace(edit.fault) != Some(edit.fault) {
-            let fault = label(report, &report.findings[edit.fault]);
+            let fault = report.findings.get(edit.fault);
+            let fault = fault.map_or("an accepted fault".into(), |it| label(report, it));
             text += &format!("     for {fault}\n");
         }
         text += &bullet(&format!("       edit {number}: "), &edit.instruction);

@@ -10,13 +10,25 @@ pub(super) fn shown(report: &Report) -> Cow<'_, Report> {
         return Cow::Borrowed(report);
     }
     let mut shown = report.clone();
-    shown.findings.retain(|it| !it.is_accepted());
-    for finding in &mut shown.findings {
-        finding.severity = finding.shown_severity();
-    }
-    shown.findings.sort_by_key(|it| it.severity);
-    if report.passed() {
-        shown.explanation = None;
+    let mut kept: Vec<usize> = (0..report.findings.len()).collect();
+    kept.retain(|&index| !report.findings[index].is_accepted());
+    kept.sort_by_key(|&index| report.findings[index].shown_severity());
+    let at_its_level = |finding: &Finding| Finding {
+        severity: finding.shown_severity(),
+        ..finding.clone()
+    };
+    shown.findings = kept
+        .iter()
+        .map(|&index| at_its_level(&report.findings[index]))
+        .collect();
+    shown.explanation = shown.explanation.filter(|_| !report.passed());
+    // A repair mends the accepted faults too. The edits for those point past the list.
+    let repairs = shown.explanation.iter_mut().flat_map(|it| &mut it.repairs);
+    for edit in repairs.flat_map(|repair| &mut repair.edits) {
+        edit.fault = kept
+            .iter()
+            .position(|&index| index == edit.fault)
+            .unwrap_or(kept.len());
     }
     Cow::Owned(shown)
 }

@@ -10,6 +10,7 @@ mod formulas;
 mod gated;
 mod net;
 mod run;
+mod stats;
 mod summary;
 
 use std::borrow::Cow;
@@ -29,6 +30,10 @@ const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
 
 pub fn report(report: &Report) -> String {
+    answer(report) + &stats::stats(&report.stats)
+}
+
+fn answer(report: &Report) -> String {
     if let Some(census) = &report.census {
         return census::census(report, census);
     }
