@@ -39,15 +39,18 @@ fn it_finds_each_kind_of_fault_with_or_without_a_finite_space() {
 
 #[test]
 fn a_model_that_can_go_round_is_never_sound() {
-    for file in [
-        "pnml/livelock.pnml",
-        "xrl/complaint.xrl",
-        "xrl/sound/detached_in_loop.xrl",
-    ] {
+    for file in ["pnml/livelock.pnml", "xrl/complaint.xrl"] {
         assert_eq!(
             bounded(12, file),
             ["unknown", "limit", "no fault within 12 steps"],
             "{file}"
         );
     }
+}
+
+#[test]
+fn a_loop_that_detaches_work_is_settled_by_the_few_rounds_that_matter() {
+    let route = "xrl/sound/detached_in_loop.xrl";
+    assert_eq!(bounded(1, route)[0], "unknown");
+    assert_eq!(bounded(12, route)[0], "sound");
 }

@@ -163,4 +163,8 @@ fn stats_tell_each_rung_and_what_the_reductions_leave() {
     assert!(reduction["before"]["transitions"].as_u64() > Some(3));
     assert_eq!(reduction["after"]["transitions"], 1);
     assert_eq!(report_on("check", "work.tpn", SOUND_NET).get("stats"), None);
+    let counted = report_on("explore --stats", "work.tpn", SOUND_NET);
+    assert_eq!(counted["stats"][1]["phase"], "counting");
+    let asked = joinwise("query pnml/claim.pnml EF(final) --stats --format json");
+    assert!(asked.stdout.contains(r#""stats":[{"phase":"reading""#));
 }

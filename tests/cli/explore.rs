@@ -92,3 +92,9 @@ fn an_unbounded_net_exits_with_one_and_a_cycle() {
             .is_some_and(|cycle| !cycle.is_empty())
     );
 }
+
+#[test]
+fn the_totals_of_a_folder_call_no_net_sound() {
+    let totals = joinwise("explore pnml").stdout;
+    assert!(totals.ends_with(" counted, 1 unbounded\n"), "{totals}");
+}

@@ -276,7 +276,7 @@ fn the_state_graph_marks_fates_and_omega() {
     );
     assert!(dot.contains(r"i\n(start, doomed)"), "{dot}");
     folder.joinwise("explore stuck.tpn --graph g.svg");
-    assert!(folder.read("g.svg").contains("&lt;b&gt;&amp;"));
+    assert!(folder.read("g.svg").contains("&#60;b&#62;&#38;"));
     assert_eq!(folder.joinwise("explore grows.tpn --graph g.dot").code, 1);
     let dot = folder.read("g.dot");
     assert!(

@@ -52,7 +52,8 @@ fn the_exit_code_tells_the_answer() {
         ("sound.tpn", 2),
         ("pile.tpn EF(final)", 2),
         ("pile.tpn EF(tokens(pile)>5)", 0),
-        ("pile.tpn AG(marked(i))", 3),
+        ("pile.tpn AG(marked(i))", 0),
+        ("pile.tpn AG(EX(marked(i)))", 3),
     ] {
         assert_eq!(
             folder.joinwise(&format!("query {arguments}")).code,

@@ -15,13 +15,13 @@ pub fn explore(mut model: Model, liveness: bool, strategy: Strategy, budget: &Bu
     let model = Arc::new(model);
     let mut report = Report::on(&model, Verdict::Sound);
     let (net, starts) = (&model.net, model.starts());
-    let (exploration, method) = match strategy {
+    let (exploration, method) = budget.phase("counting", Some(net), |budget| match strategy {
         Strategy::FullSearch => {
             let listed = joinwise_engine::explore(net, &starts, liveness, budget);
             (listed, Method::StateSpace)
         }
         _ => joinwise_engine::count(net, &starts, liveness, budget),
-    };
+    });
     report.method = Some(method);
     match exploration {
         Exploration::Finite(census) => {

@@ -73,3 +73,9 @@ pub use task::{Formulas, Task};
 pub fn check(path: impl AsRef<std::path::Path>) -> Vec<Report> {
     Checker::new().check(path)
 }
+
+/// The manual's Rust examples are doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -52,6 +52,7 @@ pub fn headline(report: &Report) -> (String, Verdict) {
     let verb = if count == 1 { one } else { several };
     let tally = match report.formulas.len() {
         1 => format!("the formula {verb}"),
+        2 if count == 2 => format!("both formulas {verb}"),
         all if all == count => format!("all {all} formulas {verb}"),
         all => format!("{count} of {all} formulas {verb}"),
     };

@@ -27,9 +27,6 @@ pub use text::{Text, shortened};
 use view::View;
 pub use view::node_count;
 
-/// A browser pans this many with ease, and more are of no use to a reader.
-pub const MOST_NODES: usize = 2_000;
-
 pub struct Drawing<'a> {
     view: View<'a>,
     pub scene: Scene,

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use hashbrown::{HashMap, HashSet};
 use joinwise_model::{ElementId, Elements, Form, Link, LinkStyle, Notation, Routing, Shape};
+use joinwise_net::effort::report::MOST_NODES;
 
-use super::MOST_NODES;
 use super::glyph::Glyph;
 
 /// With more edges than this for each node that may be drawn, fewer nodes are.

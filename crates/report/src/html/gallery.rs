@@ -6,10 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use super::picture::Picture;
-use crate::draw::MOST_NODES;
+use joinwise_net::effort::report::{MOST_NODES, NODES_PER_PAGE};
 
-const NODES_PER_PAGE: usize = 16_000;
+use super::picture::Picture;
+
 /// In nodes. A smaller excerpt than the last shows too little to be worth drawing.
 const SIZES: [usize; 6] = [MOST_NODES, 500, 160, 80, 40, 24];
 

@@ -14,17 +14,15 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 use joinwise_model::{Report, Severity, Verdict, wording};
+use joinwise_net::effort::report::{MOST_NODES, MOST_PANEL_BYTES};
 use serde_json::Value;
 
-use crate::draw::{MOST_NODES, node_count};
+use crate::draw::node_count;
 use crate::markup::Escaped;
 use gallery::Gallery;
 use index::Row;
 use picture::Picture;
 use sheet::Sheet;
-
-/// Past this, the least troubled models keep only their row of the index.
-const MOST_PANEL_BYTES: usize = 24 << 20;
 
 /// Worst first: the verdict, the numbers of errors and of warnings, and the order of arrival.
 type Rank = (Verdict, Reverse<[usize; 2]>, usize);

@@ -2,15 +2,13 @@
 
 use askama::Template;
 use joinwise_model::{Model, Repair};
+use joinwise_net::effort::report::MOST_NODES_OF_A_REPAIR;
 use serde_json::json;
 
 use super::sheet::Sheet;
 use crate::draw::paint::Number;
 use crate::draw::{Drawing, Revision, node_count};
 use crate::topic;
-
-/// A repair is a local matter, and a report has several.
-const MOST_NODES_OF_A_REPAIR: usize = 300;
 
 pub struct Picture {
     pub markup: String,

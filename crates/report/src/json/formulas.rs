@@ -3,7 +3,7 @@
 use joinwise_model::{FormulaAnswer, Kind, Report};
 use serde_json::json;
 
-use super::{add_witness, assumptions, finding, seconds};
+use super::{add_times, add_witness, assumptions, finding};
 
 /// One line for each formula, without the last line end.
 pub(super) fn formulas(report: &Report) -> String {
@@ -29,7 +29,7 @@ pub(super) fn formulas(report: &Report) -> String {
         object["assumptions"] = assumptions(report);
         object["method"] = answer.method.map(|method| method.name()).into();
         object["states"] = answer.states.into();
-        object["seconds"] = seconds(report);
+        add_times(report, &mut object);
         object.to_string()
     };
     let lines: Vec<_> = report.formulas.iter().map(line).collect();

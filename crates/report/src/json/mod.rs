@@ -59,10 +59,7 @@ pub fn report(report: &Report) -> String {
         explanation::add(model, explained, &mut object);
     }
     object["states"] = report.states.into();
-    object["seconds"] = seconds(report);
-    if !report.stats.is_empty() {
-        object["stats"] = report.stats.iter().map(phase).collect();
-    }
+    add_times(report, &mut object);
     match (&report.census, &object) {
         (Some(census), Value::Object(fields)) => with_counts(fields, census),
         _ => object.to_string(),
@@ -94,8 +91,11 @@ fn phase(of: &Phase) -> Value {
     })
 }
 
-fn seconds(report: &Report) -> Value {
-    (report.elapsed.as_micros() as f64 / 1e6).into()
+fn add_times(report: &Report, object: &mut Value) {
+    object["seconds"] = (report.elapsed.as_micros() as f64 / 1e6).into();
+    if !report.stats.is_empty() {
+        object["stats"] = report.stats.iter().map(phase).collect();
+    }
 }
 
 fn finding(report: &Report, finding: &Finding) -> Value {

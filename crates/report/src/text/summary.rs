@@ -61,6 +61,8 @@ pub struct Totals {
     outcome: Option<Verdict>,
     /// Some level was set, so that the verdicts no longer tell how many failed.
     is_gated: bool,
+    /// The states were counted, which tells nothing of soundness.
+    is_counted: bool,
     failed: u64,
     accepted: u64,
     warnings: u64,
@@ -71,6 +73,7 @@ impl Totals {
         *self.verdicts.entry(report.verdict).or_default() += 1;
         self.outcome = self.outcome.into_iter().chain([report.outcome()]).min();
         self.is_gated |= report.findings.iter().any(|it| it.ruling.is_some());
+        self.is_counted |= report.census.is_some();
         self.failed += u64::from(!report.passed());
         self.accepted += gated::accepted(report);
         let warnings = report
@@ -100,11 +103,13 @@ impl fmt::Display for Totals {
         ];
         let parts = order.iter().filter_map(|verdict| {
             let style = verdict_style(*verdict);
-            Some(format!(
-                "{style}{} {}{style:#}",
-                wording::grouped(*self.verdicts.get(verdict)?),
-                verdict.name()
-            ))
+            let word = match verdict {
+                Verdict::Sound if self.is_counted => "counted",
+                Verdict::Unsound if self.is_counted => "unbounded",
+                _ => verdict.name(),
+            };
+            let count = wording::grouped(*self.verdicts.get(verdict)?);
+            Some(format!("{style}{count} {word}{style:#}"))
         });
         let failed = self
             .is_gated

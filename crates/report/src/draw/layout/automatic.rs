@@ -3,6 +3,7 @@
 
 use hashbrown::HashMap;
 use joinwise_model::{ElementId, Shape};
+use joinwise_net::effort::report::{MOST_SLOTS, MOST_SLOTS_PER_NODE};
 
 use super::labels::{self, BAND};
 use super::layered::{self, Connection, Room};
@@ -12,10 +13,6 @@ use crate::draw::glyph::Glyph;
 use crate::draw::scene::{Caption, Edge, Node, Scene};
 use crate::draw::view::View;
 
-/// For the edges of one drawing to pass columns in, shared among the scopes by their size.
-const MOST_SLOTS: usize = 50_000;
-/// The cap for each node keeps a folder of small drawings quick too.
-const MOST_SLOTS_PER_NODE: usize = 60;
 const PADDING: f64 = 24.0;
 const POOL_GAP: f64 = 48.0;
 const EVENT_PITCH: f64 = 44.0;

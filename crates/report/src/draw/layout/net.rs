@@ -3,11 +3,10 @@
 
 use joinwise_model::Point;
 use joinwise_net::Net;
+use joinwise_net::effort::report::MOST_SLOTS;
 
 use super::layered::{self, Connection, Room};
 
-/// For arcs to pass columns in. It keeps the work in step with the size of the net.
-const MOST_SLOTS: usize = 50_000;
 /// An editor draws a node about 40 wide, with its name below.
 const NODE: Room = Room {
     width: 40.0,

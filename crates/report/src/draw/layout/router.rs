@@ -3,6 +3,8 @@
 //! It tries a fixed set of shapes and takes the cheapest: a bend costs a little, another edge in the
 //! way more, and a node most.
 
+use joinwise_net::effort::report::MOST_SEGMENTS_AVOIDED;
+
 use crate::draw::geometry::{Outline, Point, Rect, point};
 use crate::draw::path::Path;
 use crate::draw::scene::{Caption, Edge, Label, Node, Scene};
@@ -17,8 +19,6 @@ const COST_OF_A_BEND: f64 = 40.0;
 const COST_OF_A_CROSSING: f64 = 50.0;
 const COST_OF_A_SHARED_STRETCH: f64 = 400.0;
 const COST_OF_A_NODE: f64 = 1e6;
-/// In a drawing with more segments, edges look out for nodes alone, which keeps it quick.
-const MOST_SEGMENTS_AVOIDED: usize = 1_000;
 
 /// What an edge should stay clear of.
 pub struct Obstacles {

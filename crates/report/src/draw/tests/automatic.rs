@@ -1,10 +1,11 @@
 use fastrand::Rng;
 use joinwise_model::{Connector, Trigger};
+use joinwise_net::effort::report::MOST_NODES;
 use joinwise_testkit::blocks::Nesting;
 use joinwise_testkit::charts::{self, Chart, Pattern};
 
 use super::*;
-use crate::draw::{MOST_NODES, Point};
+use crate::draw::Point;
 
 const LABELS: [&str; 5] = [
     "",

@@ -3,10 +3,11 @@
 //!
 //! Strands are drawn towards their neighbours and pushed apart, by turns.
 
+use joinwise_net::effort::report::HEIGHT_ROUNDS;
+
 use super::lattice::{LEFT, Lattice};
 use super::strands::{self, Offset, Strand};
 
-const ROUNDS: usize = 50;
 /// Against 1 for the split or join that a strand is a branch of.
 const PULL_OF_BRANCHES: f64 = 4.0;
 const PULL_OF_A_PARTNER: f64 = 4.0;
@@ -21,7 +22,7 @@ pub fn of_slots(lattice: &Lattice, columns: &[Vec<usize>]) -> Vec<f64> {
     let (strands, strand_of) = strands::of(&lattice.slots, columns);
     let downwards = strands::from_top_to_bottom(&strands);
     let mut heights = apart(&strands, &downwards, vec![0.0; strands.len()]);
-    for _ in 0..ROUNDS {
+    for _ in 0..HEIGHT_ROUNDS {
         let wishes = (strands.iter().zip(&heights)).map(|(it, &own)| wish(it, own, &heights));
         heights = apart(&strands, &downwards, wishes.collect());
     }

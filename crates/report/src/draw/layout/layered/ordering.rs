@@ -6,14 +6,9 @@
 
 use fastrand::Rng;
 
-use super::lattice::{LEFT, Lattice, RIGHT};
+use joinwise_net::effort::report::{IDLE_SWEEPS, MOST_ATTEMPTS, MOST_SWEEPS, SLOTS_ATTEMPTED};
 
-const MOST_ATTEMPTS: usize = 12;
-/// Attempts are made until they have handled this many slots in all.
-const SLOTS_ATTEMPTED: usize = 1_500;
-const MOST_SWEEPS: usize = 16;
-/// An attempt ends after this many sweeps without gain.
-const PATIENCE: usize = 3;
+use super::lattice::{LEFT, Lattice, RIGHT};
 
 /// The slots of each column, from top to bottom.
 pub fn columns(lattice: &Lattice) -> Vec<Vec<usize>> {
@@ -33,7 +28,7 @@ pub fn columns(lattice: &Lattice) -> Vec<Vec<usize>> {
             fewest = fewest.min(crossings);
             match crossings {
                 0 => return best.1,
-                _ if idle == PATIENCE => break,
+                _ if idle == IDLE_SWEEPS => break,
                 _ => order.sweep((side + sweep) % 2),
             }
         }
