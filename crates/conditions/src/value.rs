@@ -23,7 +23,7 @@ pub(crate) fn whole(number: usize) -> Number {
     Number::from_integer(number.into())
 }
 
-/// Reads `-12.5e3`.
+/// Reads `-12.5e3` and `0.000_5`.
 pub(crate) fn decimal(text: &str) -> Option<Number> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let exponent: i32 = exponent.parse().ok()?;
@@ -32,7 +32,8 @@ pub(crate) fn decimal(text: &str) -> Option<Number> {
     }
     let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits = Number::from_integer(format!("{units}{decimals}").parse().ok()?);
-    Some(match exponent - decimals.len() as i32 {
+    let places = decimals.bytes().filter(u8::is_ascii_digit).count();
+    Some(match exponent - places as i32 {
         0 => digits,
         shift => digits * whole(10).pow(shift),
     })
@@ -60,4 +61,15 @@ fn write_decimal(f: &mut Formatter<'_>, number: &Number) -> fmt::Result {
     let sign = if *number < whole(0) { "-" } else { "" };
     let point = if decimals.is_empty() { "" } else { "." };
     write!(f, "{sign}{units}{point}{decimals}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_underscore_is_no_digit() {
+        assert_eq!(decimal("0.000_5"), Some(whole(5) / whole(10_000)));
+        assert_eq!(decimal("1_000"), Some(whole(1_000)));
+    }
 }

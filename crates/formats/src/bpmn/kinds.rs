@@ -15,6 +15,14 @@ pub(super) fn flag(node: Node<'_>, name: &str) -> Option<bool> {
     Some(value == "1" || value.eq_ignore_ascii_case("true"))
 }
 
+/// Its collection may be empty, or its loop's condition false from the start.
+pub(super) fn may_not_run(activity: Node<'_>) -> bool {
+    activity.children().any(|marker| match marker.name() {
+        "standardLoopCharacteristics" => flag(marker, "testBefore") == Some(true),
+        name => name == "multiInstanceLoopCharacteristics",
+    })
+}
+
 /// The noun and the shape of a flow node. An event's trigger, and a boundary event's host, are
 /// filled in later.
 pub(super) fn flow_node(node: Node<'_>) -> Option<(&'static str, Shape)> {

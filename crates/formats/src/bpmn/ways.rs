@@ -9,6 +9,7 @@ use joinwise_model::{Connector, Fact, Implications};
 
 use super::calls::Call;
 use super::diagram::{Catcher, Diagram};
+use super::kinds;
 use super::throws::Throw;
 use crate::control::{NodeId, ScopeId, Taken};
 
@@ -43,7 +44,10 @@ impl Ways {
         };
         let mut calls = calls.iter().map(|call| call.node).peekable();
         for node in 0..nodes {
-            if calls.next_if_eq(&node).is_none() {
+            let is_call = calls.next_if_eq(&node).is_some();
+            if kinds::may_not_run(diagram.xml(node)) {
+                ways.implications.add(fact(Passes, node), []);
+            } else if !is_call {
                 let contents = diagram.nodes[node].inner.map(|it| ways.completes(it));
                 ways.implications.add(fact(Passes, node), contents);
             }

@@ -39,3 +39,24 @@ fn two_processes_of_one_file_may_call_each_other_without_end() {
         ["stuck", "sound", "sound"]
     );
 }
+
+#[test]
+fn a_recursion_ends_where_there_may_be_nothing_to_repeat() {
+    let each = "<multiInstanceLoopCharacteristics/>";
+    let call = "<callActivity id='c' calledElement='p'";
+    let looping = |before| {
+        format!("{call}><standardLoopCharacteristics testBefore='{before}'/></callActivity>")
+    };
+    for (inside, expected) in [
+        (format!("{call}>{each}</callActivity>"), "sound"),
+        (
+            format!("<subProcess id='h'>{each}{call}/></subProcess>"),
+            "sound",
+        ),
+        (looping(true), "sound"),
+        (looping(false), "stuck"),
+    ] {
+        let model = read(&format!("<process id='p'>{inside}</process>"));
+        assert_eq!(verdict(&model), expected, "{inside}");
+    }
+}
