@@ -17,6 +17,7 @@ mod witness;
 use joinwise_net::{Answer, Budget, Decision, Goal, Method, Net};
 
 pub use dice::Dice;
+pub use search::hopeless_places;
 pub use witness::confirm;
 
 /// A fault in the answer has been lifted to `net`, shortened and replayed.

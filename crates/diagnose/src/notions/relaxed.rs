@@ -25,10 +25,13 @@ pub(super) fn decide(question: Question, shortcuts: Shortcuts) -> Result<Decided
         .flatten();
     // Each is accepted by itself, so that one hides no other.
     let alone = |&step: &TransitionId| naming(model, &[model.origins[step].element]);
-    let errors = match question.goes_past_faults() {
+    let errors: Vec<_> = match question.goes_past_faults() {
         true => found.useless.iter().map(alone).collect(),
         false => error.into_iter().collect(),
     };
+    if !found.undecided.is_empty() && question.accepts_all(&errors) {
+        return Err(budget.check().err().unwrap_or(Limit::States));
+    }
     let decided = Decided {
         states: found.states,
         notes: note.into_iter().collect(),

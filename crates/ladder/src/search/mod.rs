@@ -13,6 +13,8 @@ mod stubborn;
 #[cfg(test)]
 mod tests;
 
+pub use outlook::hopeless_places;
+
 use joinwise_engine::Diagrams;
 use joinwise_net::effort::Effort;
 use joinwise_net::effort::ladder::{

@@ -6,7 +6,7 @@
 //! trap if each one that takes from the set leaves a token in it, and a marked trap stays marked.
 
 use fixedbitset::FixedBitSet;
-use joinwise_net::{Marking, PlaceId, TransitionId};
+use joinwise_net::{Goal, Marking, Net, PlaceId, TransitionId};
 
 use super::problem::Problem;
 use super::rules::Rules;
@@ -52,13 +52,21 @@ pub(super) fn is_hopeless(problem: &Problem, marking: &Marking) -> bool {
     if (problem.finals()).is_some_and(|finals| !finals.iter().any(can_match)) {
         return true;
     }
-    let mut restless = problem.resting.clone();
-    restless.toggle_range(..);
-    let trap = largest_trap(rules, &firing, restless);
+    let trap = largest_trap(problem, &firing);
     trap.ones().any(|place| marking[PlaceId::new(place)] > 0)
 }
 
-fn largest_trap(rules: &Rules, firing: &FixedBitSet, mut trap: FixedBitSet) -> FixedBitSet {
+/// With a token in one of these, no case completes.
+pub fn hopeless_places(net: &Net, goal: &Goal) -> Vec<PlaceId> {
+    let all = (0..net.transition_count()).collect();
+    let trap = largest_trap(&Problem::new(net, goal), &all);
+    trap.ones().map(PlaceId::new).collect()
+}
+
+/// Among the places in which no token may rest.
+fn largest_trap(problem: &Problem, firing: &FixedBitSet) -> FixedBitSet {
+    let (rules, mut trap) = (&problem.rules, problem.resting.clone());
+    trap.toggle_range(..);
     let mut refilled_by = vec![Vec::new(); rules.place_count()];
     let mut refills = vec![0_usize; rules.transition_count()];
     let mut leaking = Vec::new();

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use joinwise_model::{ElementId, Model};
 use joinwise_net::{
-    Completion, Goal, Marking, Net, NetBuilder, PlaceId, Tokens, Transition, TransitionId,
+    Completion, Goal, Limit, Marking, Net, NetBuilder, PlaceId, Tokens, Transition, TransitionId,
 };
 
 use super::Subject;
@@ -20,6 +20,8 @@ pub(super) struct Amendments {
     ends: Vec<Transition>,
     /// A step that would put more tokens than this in the place is an exit instead.
     bounds: BTreeMap<PlaceId, Tokens>,
+    /// A case with a token here is lost before it overfills a safe place, and gets no exit for that.
+    hopeless: BTreeSet<PlaceId>,
     /// Where tokens may be left behind at the end.
     leftovers: BTreeSet<PlaceId>,
     /// What may still be enabled at the end.
@@ -47,7 +49,10 @@ impl Amendments {
         let counts = net
             .places()
             .filter(|place| matters[place.index()])
-            .map(|place| (place, marking[place]));
+            .map(|place| {
+                let most = self.bounds.get(&place).copied();
+                (place, marking[place].min(most.unwrap_or(Tokens::MAX)))
+            });
         self.ends.push(Transition {
             reads: counts.clone().collect(),
             inhibitors: counts
@@ -59,33 +64,46 @@ impl Amendments {
 
     /// Two tokens in `place` can catch up with each other anywhere behind it.
     pub fn cut_overflow(&mut self, Subject { net, goal, .. }: Subject, place: PlaceId) {
-        let behind = downstream(net, net.consumers(place).iter().copied(), |_| true);
-        let outputs = behind
-            .ones()
-            .flat_map(|step| &net[TransitionId::new(step)].outputs);
-        let places = outputs.map(|arc| arc.0).chain([place]);
-        (self.bounds).extend(
-            places
-                .filter(|it| goal.safe.contains(it.index()))
-                .map(|it| (it, 1)),
-        );
+        if self.bounds.is_empty() {
+            self.hopeless = BTreeSet::from_iter(joinwise_ladder::hopeless_places(net, goal));
+        }
+        let behind = from_on(net, place).into_iter();
+        let safe = behind.filter(|it| goal.safe.contains(it.index()));
+        self.bounds.extend(safe.map(|it| (it, 1)));
+    }
+
+    /// Gives a case that is lost as in `marking` its exits back. False if it had them.
+    pub fn release(&mut self, net: &Net, marking: &Marking) -> bool {
+        let before = self.hopeless.len();
+        for (place, _) in marking.marked() {
+            if self.hopeless.contains(&place) {
+                let behind = from_on(net, place);
+                self.hopeless.retain(|it| !behind.contains(it));
+            }
+        }
+        self.hopeless.len() < before
     }
 
     /// The place may hold `reached` tokens, and one more than any step or end can use at once.
+    /// There is no such amendment if a step that is always at hand does more than add one token to it.
     pub fn cut_growth(
         &mut self,
         Subject { net, goal, .. }: Subject,
         place: PlaceId,
         reached: Tokens,
-    ) {
-        let taken = net
-            .consumers(place)
-            .iter()
-            .map(|&step| net[step].takes(place));
+    ) -> Result<(), Limit> {
+        let mut free = net.producers(place).iter().filter(|&&it| is_free(net, it));
+        if free.any(|&step| net[step].outputs != [(place, 1)]) {
+            return Err(Limit::Infinite(place));
+        }
+        let users = net.consumers(place).iter().chain(net.readers(place));
+        let needs = users.flat_map(|&step| net[step].needs());
+        let taken = needs.filter(|arc| arc.0 == place).map(|arc| arc.1);
         let pinned = goal.starts.iter().chain(goal.finals());
         let used = taken.chain(pinned.map(|marking| marking[place])).max();
         self.bounds
             .insert(place, reached.max(used.unwrap_or(0).saturating_add(1)));
+        Ok(())
     }
 
     pub fn allow_leftovers(&mut self, model: &Model, elements: &[ElementId]) {
@@ -117,10 +135,7 @@ impl Amendments {
         let done = builder.place();
         let count = builder.place_count();
         let exit = |guards: Transition| guards.resetting(net.places()).giving([done]);
-        for step in net
-            .transitions()
-            .filter(|&step| net[step].needs().next().is_none())
-        {
+        for step in net.transitions().filter(|&step| is_free(net, step)) {
             builder[step].inhibitors.push((done, 1));
         }
         for guards in &self.ends {
@@ -128,6 +143,7 @@ impl Amendments {
         }
         let mut stand_ins = vec![Vec::new(); net.transition_count()];
         for (step, guards) in self.overflows(net, &mut builder) {
+            let guards = guards.inhibited_by(self.hopeless.iter().copied());
             stand_ins[step.index()].push(builder.transition(exit(guards)));
         }
         for group in &mut amended.must_fire {
@@ -150,13 +166,14 @@ impl Amendments {
     }
 
     /// Holds each bounded place to its bound, and gives the guards under which a step would pass it.
+    /// A step that is always at hand is only held back: its exit would excuse every marking.
     fn overflows(&self, net: &Net, builder: &mut NetBuilder) -> Vec<(TransitionId, Transition)> {
         let mut overflows = Vec::new();
         let is_new =
             |&(&place, &most): &(&PlaceId, &Tokens)| net.capacity(place).is_none_or(|it| it > most);
         for (&place, &most) in self.bounds.iter().filter(is_new) {
             builder.set_capacity(place, Some(most));
-            for &step in net.producers(place) {
+            for &step in net.producers(place).iter().filter(|&&it| !is_free(net, it)) {
                 let arcs = Transition {
                     outputs: Vec::new(),
                     ..builder[step].clone()
@@ -231,4 +248,16 @@ impl Amendments {
             }
         }
     }
+}
+
+pub(super) fn is_free(net: &Net, step: TransitionId) -> bool {
+    net[step].needs().next().is_none()
+}
+
+/// `place`, and those that its tokens can come to.
+fn from_on(net: &Net, place: PlaceId) -> BTreeSet<PlaceId> {
+    let behind = downstream(net, net.consumers(place).iter().copied(), |_| true);
+    let steps = behind.ones().map(TransitionId::new);
+    let outputs = steps.flat_map(|step| &net[step].outputs);
+    outputs.map(|arc| arc.0).chain([place]).collect()
 }

@@ -18,7 +18,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use joinwise_formats::ReadOptions;
-use joinwise_model::{Finding, Kind, Model, Report, Severity, Verdict};
+use joinwise_model::{Finding, Kind, Model, Notion, Report, Severity, Verdict};
 use joinwise_net::{Fault, Limit};
 
 pub(super) use self::search::Subject;
@@ -37,6 +37,8 @@ pub fn check_accepting(
     accepts: Accepts,
 ) -> (Report, Option<Limit>) {
     let mut report = check(model, strategy, options);
+    // Under generalised soundness, that has as many cases as the fault needs.
+    let model = &Arc::clone(report.model.as_ref().unwrap_or(model));
     let (Verdict::Unsound, Ok(goal), [first, ..]) =
         (report.verdict, &model.goal, &report.findings[..])
     else {
@@ -143,9 +145,18 @@ impl Question<'_> {
             merges::search(self, ledger)?;
         }
         let waiters = [Kind::Deadlock, Kind::Livelock].map(|kind| ledger.anchors(kind));
-        ledger.enter(
-            model,
-            findings::dead_regions(model, goal, &dead, &waiters.concat()),
-        )
+        let dead = findings::dead_regions(model, goal, &dead, &waiters.concat());
+        ledger.enter(model, dead)?;
+        match model.notion {
+            // No amendment of one goal speaks for every number of cases.
+            Notion::Generalised => Err(Limit::Cases(model.cases.unwrap_or(1)).into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Enters them as met. False if the decision does not go past faults.
+    pub(crate) fn accepts_all(self, errors: &[Finding]) -> bool {
+        let enter = |ledger: &Ledger| ledger.enter(self.model, errors.iter().cloned());
+        self.ledger.is_some_and(|ledger| enter(ledger).is_ok())
     }
 }

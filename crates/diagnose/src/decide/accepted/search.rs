@@ -128,8 +128,9 @@ impl Search<'_> {
             Fault::Unbounded { run, cycle } => {
                 let piles = findings::piles(net, &cycle);
                 let most = replay::run(net, goal, &run).map_err(|_| Limit::States)?;
-                (piles.into_iter())
-                    .for_each(|place| self.amendments.cut_growth(self.subject, place, most[place]));
+                for place in piles {
+                    (self.amendments).cut_growth(self.subject, place, most[place])?;
+                }
             }
             Fault::Dead(_) => {}
         }
@@ -152,16 +153,20 @@ impl Search<'_> {
     }
 
     /// The fault in which a livelock ends, and a marking at the very end.
-    fn settled(&self, fault: Fault) -> Result<(Fault, joinwise_net::Marking), Limit> {
+    fn settled(&mut self, fault: Fault) -> Result<(Fault, joinwise_net::Marking), Limit> {
         let Subject { net, goal, .. } = self.subject;
         let mut run = fault.run().cloned().unwrap_or_default();
         let end = replay::run(net, goal, &run).map_err(|_| Limit::States)?;
-        if !matches!(fault, Fault::Livelock(_)) {
-            return Ok((fault, end));
-        }
+        let fault = match fault {
+            Fault::Livelock(_) => fault,
+            // An amendment holds back what is still enabled.
+            Fault::Deadlock(run) if net.enabled(&end).next().is_some() => Fault::Livelock(run),
+            _ => return Ok((fault, end)),
+        };
         let Settling { steps, end } = Settling::from(net, goal, end);
         run.steps.extend(steps);
         let fault = match goal.overfull_place(&end) {
+            Some(_) if self.amendments.release(net, &end) => fault,
             Some(place) => Fault::Unsafe { run, place },
             None if net.enabled(&end).next().is_none() => Fault::Deadlock(run),
             None => fault,
@@ -176,7 +181,7 @@ impl Search<'_> {
         let piling = |&place| -> Finding { findings::piling(model, place) };
         self.ledger.enter(model, piles.iter().map(piling))?;
         for &place in &piles {
-            self.amendments.cut_growth(self.subject, place, 0);
+            self.amendments.cut_growth(self.subject, place, 0)?;
         }
         self.fired = (!piles.is_empty()).then_some(fired);
         Ok(())

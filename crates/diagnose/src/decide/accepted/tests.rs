@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use joinwise_formats::{ReadOptions, read};
-use joinwise_model::{Finding, Kind, Model, Severity};
-use joinwise_net::{Fault, Run, replay};
+use joinwise_model::{Finding, Kind, Model, Notion, Severity};
+use joinwise_net::{Fault, Limit, Run, replay};
 use joinwise_testkit::blocks::{self, Nesting};
 use joinwise_testkit::charts::{self, Chart};
 use joinwise_testkit::collaborations::Collaboration;
@@ -264,4 +264,117 @@ fn accepted_growth_hides_no_deadlock_and_makes_nothing_dead() {
             "unbounded@pile",
         ],
     );
+}
+
+/// A net from a token in `i` to one in `o`, whatever its shape. The first of `inhibitors` is
+/// inhibited by the second.
+fn marked_net(notion: Notion, transitions: &[&str], inhibitors: &[(&str, &str)]) -> Arc<Model> {
+    let (mut places, mut nodes) = (BTreeSet::from(["o"]), String::new());
+    for transition in transitions {
+        let (name, arcs) = transition.split_once(':').unwrap();
+        let (inputs, outputs) = arcs.split_once('>').unwrap();
+        nodes += &format!("<transition id='{name}'/>");
+        for place in inputs.split_whitespace() {
+            nodes += &format!("<arc source='{place}' target='{name}'/>");
+        }
+        for place in outputs.split_whitespace() {
+            nodes += &format!("<arc source='{name}' target='{place}'/>");
+        }
+        places.extend(
+            arcs.split_whitespace()
+                .filter(|it| !matches!(*it, ">" | "i")),
+        );
+    }
+    for (name, place) in inhibitors {
+        let kind = "<arctype><text>inhibitor</text></arctype>";
+        nodes += &format!("<arc source='{place}' target='{name}'>{kind}</arc>");
+    }
+    nodes.extend(places.iter().map(|it| format!("<place id='{it}'/>")));
+    let one = "<text>1</text>";
+    let text = format!(
+        "<pnml><net id='n'><place id='i'><initialMarking>{one}</initialMarking></place>{nodes}\
+         <finalmarkings><marking><place idref='o'>{one}</place></marking></finalmarkings></net></pnml>"
+    );
+    let options = ReadOptions {
+        notion: Some(notion),
+        ..ReadOptions::default()
+    };
+    Arc::new(
+        read("net.pnml", text.as_bytes(), &options)
+            .remove(0)
+            .unwrap(),
+    )
+}
+
+/// With every fault accepted: those that were met, and the limit that stopped the search.
+fn all_met(model: &Arc<Model>) -> (Vec<String>, Option<Limit>) {
+    let options = ReadOptions::default();
+    let (report, limit) = check_accepting(model, Strategy::Ladder, &options, &|_, _| true);
+    let errors = (report.findings.iter()).filter(|it| it.severity == Severity::Error);
+    (errors.map(|it| key(model, it)).collect(), limit)
+}
+
+#[test]
+fn a_transition_that_needs_nothing_hides_no_other_fault() {
+    let steps = [
+        "fork: i > l r",
+        "join: l r > o",
+        "gen: > pile",
+        "slip: i > l",
+    ];
+    let known = keys(&marked_net(Notion::Classical, &steps[..3], &[]), |_| true);
+    let slipped = marked_net(Notion::Classical, &steps, &[]);
+    assert!(!keys(&slipped, |key| known.contains(key)).is_subset(&known));
+    let wide = ["fork: i > l r", "join: l r > o", "gen: > pile heap"];
+    assert!(
+        all_met(&marked_net(Notion::Classical, &wide, &[]))
+            .1
+            .is_some()
+    );
+}
+
+#[test]
+fn an_accepted_merge_hides_no_loop_without_an_exit() {
+    let nodes = "startEvent:s endEvent:e exclusiveGateway:enter exclusiveGateway:top \
+        exclusiveGateway:x task:plain parallelGateway:f task:a task:b exclusiveGateway:m \
+        exclusiveGateway:again";
+    let flows = "s>enter>e enter>top>x>plain>again>top x>f>a>m>again f>b>m";
+    let is_livelock = |key: &String| key.starts_with("livelock@");
+    let known = keys(&process(nodes, &format!("{flows} again>e")), |_| true);
+    assert!(!known.iter().any(is_livelock), "{known:?}");
+    let closed = process(nodes, flows);
+    assert!(
+        keys(&closed, |key| known.contains(key))
+            .iter()
+            .any(is_livelock)
+    );
+    assert!(keys(&closed, |_| true).iter().any(is_livelock));
+}
+
+#[test]
+fn what_is_undecided_behind_an_accepted_useless_transition_does_not_pass() {
+    let steps = [
+        "go: i > a",
+        "end: a > o",
+        "twice: i > o o",
+        "gen: a > a x",
+        "drain: a x > a",
+        "never: a > o",
+    ];
+    let (met, limit) = all_met(&marked_net(Notion::Relaxed, &steps, &[("never", "a")]));
+    assert!(limit.is_some() || met.contains(&"useless_transition@never".to_owned()));
+}
+
+#[test]
+fn an_accepted_fault_of_two_cases_hides_no_other_and_proves_nothing_of_three() {
+    let steps = [
+        "a: i > p",
+        "b: p > o",
+        "c: p p > q",
+        "d: i > u",
+        "e: u > o",
+        "f: u u > v",
+    ];
+    let (met, limit) = all_met(&marked_net(Notion::Generalised, &steps, &[]));
+    assert_eq!((met.len(), limit), (2, Some(Limit::Cases(2))), "{met:?}");
 }
