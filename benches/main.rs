@@ -17,6 +17,8 @@ mod notions;
 mod plausible;
 mod readers;
 
+use std::process::Command;
+
 use anyhow::{Result, ensure};
 
 use harness::Bench;
@@ -60,14 +62,18 @@ fn main() -> Result<()> {
         let is_known = known.contains(&name.as_str());
         ensure!(is_known, "no suite '{name}' among: {}", known.join(", "));
     }
+    if let Some((name, suite)) = SUITES.iter().find(|suite| names == [suite.0]) {
+        println!("\n## {name}\n");
+        return suite(&Bench::new()?);
+    }
     let mut failed = Vec::new();
-    for &(name, suite) in SUITES {
+    for &(name, _) in SUITES {
         if names.is_empty() || names.iter().any(|wanted| wanted == name) {
-            println!("\n## {name}\n");
-            if let Err(error) = suite(&Bench::new()?) {
-                println!("Failed: {error:#}");
-                failed.push(name);
-            }
+            // A child's peak memory starts at ours, which an earlier suite may have raised for good.
+            let alone = Command::new(std::env::current_exe()?)
+                .args(["--bench", name])
+                .status();
+            failed.extend((!alone?.success()).then_some(name));
         }
     }
     ensure!(failed.is_empty(), "failed: {}", failed.join(", "));

@@ -23,16 +23,20 @@ fn model(path: &Path) -> Option<Arc<Model>> {
 
 fn every_row(corpus: &Path) {
     let (folder, options) = (corpus.join("slips"), ReadOptions::default());
-    let rows = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    let rows = std::fs::read_to_string(folder.join("expected.tsv")).expect("the table is there");
     for name in rows
         .lines()
         .skip(1)
         .filter_map(|row| row.split_once(".bpmn"))
         .map(|it| it.0)
     {
-        let broken = model(&folder.join(format!("{name}.bpmn"))).unwrap();
+        let broken = model(&folder.join(format!("{name}.bpmn"))).expect("the row has its file");
         let report = joinwise_repair::explain(&broken, Strategy::Ladder, &options);
-        let repairs = &report.explanation.as_ref().unwrap().repairs;
+        let repairs = &report
+            .explanation
+            .as_ref()
+            .expect("it is explained")
+            .repairs;
         let all: Vec<&str> = repairs.iter().map(|it| it.description.as_str()).collect();
         let advises = |words: &str| {
             for report in [&report, &check(&broken, Strategy::Ladder, &options)] {
@@ -67,7 +71,7 @@ fn every_row(corpus: &Path) {
             ),
             "race_misses_a_join" => {
                 let race = |model: &Model| {
-                    let gateway = model.elements.find("wait").unwrap();
+                    let gateway = model.elements.find("wait").expect("the race is kept");
                     let next = model.neighbours(gateway, joinwise_model::Side::Split);
                     let next: Vec<_> = next.map(|it| model.elements[it].id.clone()).collect();
                     (model.elements[gateway].shape.clone(), next)

@@ -82,10 +82,11 @@ impl Checker {
     /// Once the reports take half of the memory that the call may, further ones let their models go.
     fn collect(&self, task: &Task, input: &Input) -> Vec<Report> {
         let settings = self.settings();
-        let half_way = meters::resident().midpoint(settings.memory_ceiling);
+        let half_way = (input.files.len() > 1)
+            .then(|| meters::resident().midpoint(settings.memory_ceiling.bytes()));
         let mut reports = Vec::new();
         self.run(task, input, settings, |report| {
-            let is_tight = input.files.len() > 1 && meters::resident() > half_way;
+            let is_tight = half_way.is_some_and(|it| meters::resident() > it);
             reports.push(if is_tight {
                 report.without_model()
             } else {

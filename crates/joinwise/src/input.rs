@@ -161,12 +161,12 @@ impl File {
         match self {
             Self::Named(path) | Self::Found(path) => {
                 let file = fs::File::open(path).map_err(|error| unopened(path, error))?;
-                if file.metadata()?.len() > FILE_BYTES as u64 {
-                    return Err(LoadError::TooLarge);
+                match file.metadata()?.len() {
+                    size if size > FILE_BYTES as u64 => Err(LoadError::TooLarge),
+                    size => read_within(file, size, budget),
                 }
-                read_within(file, budget)
             }
-            Self::Stdin => read_within(io::stdin().lock(), budget),
+            Self::Stdin => read_within(io::stdin().lock(), 0, budget),
             Self::Bytes { bytes, .. } => Ok(bytes.to_vec()),
             Self::Unusable { cause, .. } => Err(LoadError::Unreadable(cause.clone())),
         }
@@ -184,9 +184,9 @@ fn unopened(path: &Path, error: io::Error) -> LoadError {
 }
 
 /// Reads in pieces, since a pipe or a device does not tell its size.
-fn read_within(mut reader: impl Read, budget: &Budget) -> Result<Vec<u8>, LoadError> {
+fn read_within(mut reader: impl Read, size: u64, budget: &Budget) -> Result<Vec<u8>, LoadError> {
     const PIECE: u64 = 1 << 20;
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(size.min(PIECE) as usize);
     while reader.by_ref().take(PIECE).read_to_end(&mut bytes)? == PIECE as usize
         && bytes.len() <= FILE_BYTES
     {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use joinwise_diagnose::Strategy;
 use joinwise_formats::{LANGUAGES, Language, ReadOptions};
+use joinwise_net::Ceiling;
 
 use crate::run::{Linking, Settings, meters};
 use crate::{Control, Error};
@@ -96,12 +97,15 @@ pub struct Checker {
     control: Option<Control>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Memory {
     HalfOfAvailable,
     Growth(usize),
-    Process(usize),
+    Process(Ceiling),
 }
+
+/// What any system that has started the process can be taken to have free, without being asked.
+const SURELY_AVAILABLE: usize = 16 << 20;
 
 impl Default for Checker {
     fn default() -> Self {
@@ -156,7 +160,7 @@ impl Checker {
     /// As [`Checker::memory`], but counts what the process held before the call too.
     pub fn process_memory(self, bytes: usize) -> Self {
         Self {
-            memory: Memory::Process(bytes),
+            memory: Memory::Process(Ceiling::at(bytes)),
             ..self
         }
     }
@@ -340,12 +344,21 @@ impl Checker {
     /// changes the whole process, so it is for the command line.
     #[cfg(feature = "cli")]
     pub(crate) fn for_whole_process(self) -> Self {
-        let ceiling = match self.memory {
-            Memory::Process(bytes) => bytes,
-            _ => meters::default_memory(),
+        let threads = self.threads;
+        let kept_within = move |bytes| {
+            crate::run::memory::return_freed_memory(bytes, threads);
+            bytes
         };
-        crate::run::memory::return_freed_memory(ceiling, self.threads);
-        self.process_memory(ceiling)
+        let ceiling = match &self.memory {
+            Memory::Process(ceiling) => Ceiling::at(kept_within(ceiling.bytes())),
+            _ => Ceiling::at_least(SURELY_AVAILABLE, move || {
+                kept_within(meters::default_memory())
+            }),
+        };
+        Self {
+            memory: Memory::Process(ceiling),
+            ..self
+        }
     }
 
     /// Whether the text and the JSON of a report tell the time and the net of each phase and rung.
@@ -358,10 +371,14 @@ impl Checker {
 
     /// The limits of a call that starts now.
     pub(crate) fn settings(&self) -> Settings {
-        let memory_ceiling = match self.memory {
-            Memory::HalfOfAvailable => meters::default_memory().saturating_add(meters::resident()),
-            Memory::Growth(bytes) => bytes.saturating_add(meters::resident()),
-            Memory::Process(bytes) => bytes,
+        let memory_ceiling = match &self.memory {
+            Memory::HalfOfAvailable => {
+                let held = meters::resident();
+                let measure = move || meters::default_memory().saturating_add(held);
+                Ceiling::at_least(held.saturating_add(SURELY_AVAILABLE), measure)
+            }
+            Memory::Growth(bytes) => Ceiling::at(bytes.saturating_add(meters::resident())),
+            Memory::Process(ceiling) => ceiling.clone(),
         };
         Settings {
             linking: self.linking,

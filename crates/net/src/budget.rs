@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use crate::stats::Recorder;
-use crate::{Net, Phase, Size};
+use crate::{Ceiling, Net, Phase, Size};
 
 /// Why an analysis stopped short of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,7 +47,7 @@ pub struct Budget {
     started: Duration,
     timeout: Option<Duration>,
     resident: fn() -> usize,
-    memory_ceiling: Option<usize>,
+    memory_ceiling: Option<Ceiling>,
     max_states: u64,
     progress: Arc<Progress>,
     next_memory_sample: Arc<AtomicU64>,
@@ -80,8 +80,8 @@ impl Budget {
     }
 
     /// Bounds the resident size of the whole process, so that parallel checks share one limit.
-    pub fn with_memory_ceiling(mut self, bytes: usize, resident: fn() -> usize) -> Self {
-        (self.memory_ceiling, self.resident) = (Some(bytes), resident);
+    pub fn with_memory_ceiling(mut self, ceiling: Ceiling, resident: fn() -> usize) -> Self {
+        (self.memory_ceiling, self.resident) = (Some(ceiling), resident);
         self
     }
 
@@ -142,7 +142,7 @@ impl Budget {
     }
 
     pub fn memory_ceiling(&self) -> Option<usize> {
-        self.memory_ceiling
+        self.memory_ceiling.as_ref().map(Ceiling::bytes)
     }
 
     pub fn max_states(&self) -> u64 {
@@ -182,10 +182,10 @@ impl Budget {
 
     /// Call this before an allocation of a megabyte or more.
     pub fn check_room_for(&self, bytes: usize) -> Result<(), Limit> {
-        let Some(ceiling) = self.memory_ceiling else {
+        let Some(ceiling) = &self.memory_ceiling else {
             return Ok(());
         };
-        if (self.resident)().saturating_add(bytes) > ceiling {
+        if !ceiling.admits((self.resident)().saturating_add(bytes)) {
             return Err(Limit::Memory);
         }
         Ok(())

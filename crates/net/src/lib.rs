@@ -4,6 +4,7 @@
 
 mod answer;
 mod budget;
+mod ceiling;
 mod census;
 pub mod effort;
 mod goal;
@@ -16,6 +17,7 @@ mod transition;
 
 pub use answer::{Answer, Decision, Fault, Method, Properties, Run};
 pub use budget::{Budget, Limit, Progress};
+pub use ceiling::Ceiling;
 pub use census::{Census, Liveness};
 pub use goal::{Completion, Goal};
 pub use marking::{Marking, Tokens};

@@ -19,7 +19,10 @@ fn each_limit_ends_a_huge_search_and_is_named() {
             budget().with_timeout(Duration::from_millis(20), joinwise_testkit::clock),
             Limit::Time,
         ),
-        (budget().with_memory_ceiling(1, || 2), Limit::Memory),
+        (
+            budget().with_memory_ceiling(joinwise_net::Ceiling::at(1), || 2),
+            Limit::Memory,
+        ),
         (budget().with_progress(interrupted), Limit::Interrupted),
     ] {
         assert_eq!(decide(&net, &goal, &budget).answer, Answer::Unknown(limit));

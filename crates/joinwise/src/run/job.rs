@@ -7,7 +7,7 @@ use std::time::Duration;
 use joinwise_diagnose::findings;
 use joinwise_formats::{ReadOptions, Rejection, limits};
 use joinwise_model::{Finding, Kind, Model, Report, Verdict};
-use joinwise_net::{Budget, Limit};
+use joinwise_net::{Budget, Ceiling, Limit};
 
 use super::meters;
 use crate::Control;
@@ -33,7 +33,7 @@ pub(crate) struct Settings {
     /// For each model, reading included.
     pub timeout: Duration,
     /// For the whole process.
-    pub memory_ceiling: usize,
+    pub memory_ceiling: Ceiling,
     /// `None` is one for each core.
     #[cfg_attr(not(feature = "host"), expect(dead_code))]
     pub threads: Option<usize>,
@@ -45,14 +45,14 @@ pub(crate) struct Settings {
 impl Settings {
     /// Further than an analysis that stops itself would get.
     pub(crate) fn is_well_past_memory(&self) -> bool {
-        meters::resident() > self.memory_ceiling.saturating_add(self.memory_ceiling / 8)
+        !self.memory_ceiling.admits(meters::resident() / 9 * 8)
     }
 
     /// A budget whose clock starts now.
     pub(crate) fn budget(&self) -> Budget {
         Budget::unlimited()
             .with_timeout(self.timeout, self.clock)
-            .with_memory_ceiling(self.memory_ceiling, meters::resident)
+            .with_memory_ceiling(self.memory_ceiling.clone(), meters::resident)
             .with_stats(self.wants_stats)
             .with_progress(Arc::clone(&self.control.search))
     }

@@ -84,7 +84,7 @@ fn survey(
         false => whole(model, options),
     });
     // A model takes several times the bytes of its source.
-    let allowance = HELD_BYTES.min(settings.memory_ceiling / 32);
+    let fits = |bytes: usize| bytes <= HELD_BYTES && settings.memory_ceiling.admits(bytes * 32);
     let (mut survey, mut bytes) = (Survey::default(), 0);
     let mut last_stream = None;
     in_order(
@@ -104,7 +104,7 @@ fn survey(
             }
             bytes += reports.iter().map(weight).sum::<usize>();
             survey.held.push(reports);
-            if bytes > allowance {
+            if !fits(bytes) {
                 let last =
                     last_stream.get_or_insert_with(|| files.iter().rposition(File::is_stream));
                 is_full.store(last.is_none_or(|it| it < survey.analysed), Relaxed);

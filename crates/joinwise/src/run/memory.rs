@@ -34,13 +34,14 @@ pub(crate) fn thread_count(wanted: Option<usize>) -> usize {
 
 /// glibc keeps up to 64 MiB of freed memory for each thread. Under a small ceiling, what one large
 /// file left behind would cost the next files their verdicts. This changes the whole process, so it is
-/// for the command line, before it starts a thread.
+/// for the command line.
 #[cfg(all(feature = "cli", target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
 pub(crate) fn return_freed_memory(ceiling: usize, threads: Option<usize>) {
     let kept = ceiling / 8 / thread_count(threads);
     if kept < 64 << 20 {
-        // SAFETY: `mallopt` takes no pointer, holds the allocator's lock, and refuses a bad value.
+        // SAFETY: `mallopt` takes no pointer, holds the allocator's lock, and refuses a bad value. Other
+        // threads may run: glibc itself moves both thresholds whenever a large block is freed.
         unsafe {
             libc::mallopt(libc::M_TRIM_THRESHOLD, kept as libc::c_int);
             libc::mallopt(libc::M_MMAP_THRESHOLD, (kept / 2) as libc::c_int);
