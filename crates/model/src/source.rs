@@ -61,7 +61,10 @@ pub struct Source {
 const BLOCK_BYTES: usize = 1024;
 
 fn characters_starting_in(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+    match bytes.is_ascii() {
+        true => bytes.len(),
+        false => bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count(),
+    }
 }
 
 impl Source {
@@ -117,10 +120,9 @@ impl Source {
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
-            let ends_line = |&at: &usize| {
-                bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
-            };
-            let later = (0..bytes.len()).filter(ends_line).map(|at| at + 1);
+            let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
+            let ends = breaks.filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            let later = ends.map(|at| at + 1);
             std::iter::once(0).chain(later).collect()
         })
     }

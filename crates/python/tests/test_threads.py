@@ -23,10 +23,12 @@ def test_a_call_ends_while_another_runs(endless):
 
 
 def test_ctrl_c_ends_a_call_and_the_next_one_works(endless):
+    # A shell starts its background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     returned = []
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        returned.append(search(endless, float("inf")))
+        returned.append(search(endless, 60))
     assert not returned
     assert joinwise.check("examples/atm.bpmn")[0].verdict == "sound"
 

@@ -1,15 +1,15 @@
 //! Adds to each report what the other files of the run tell about it.
 //!
 //! Reports pass through until the first that another file may change. From there on they wait for the
-//! end of the run, which keeps their order. Only a few megabytes wait whole. Of each later file just
-//! the [interface](Interface) is kept, and the file is read again and analysed once all are linked.
+//! end of the run, which keeps their order. In a large run only a few megabytes wait whole. Of each later
+//! file just the [interface](Interface) is kept, and the file is read again and analysed once all are linked.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use joinwise_formats::bpmn::linking::link;
 use joinwise_model::{Interface, Report, Verdict};
-use joinwise_net::effort::probes::HELD_BYTES;
+use joinwise_net::effort::probes::{HELD_BYTES, HELD_BYTES_OF_A_WHOLE_RUN};
 
 use super::{Analysis, Linking, Settings, in_order};
 use crate::input::File;
@@ -83,8 +83,12 @@ fn survey(
         true => Report::on(&Arc::new(model), Verdict::Unknown),
         false => whole(model, options),
     });
-    // A model takes several times the bytes of its source.
-    let fits = |bytes: usize| bytes <= HELD_BYTES && settings.memory_ceiling.admits(bytes * 32);
+    let fits = |bytes: usize, held: usize, analysed: usize| {
+        let in_the_end = (bytes / held).saturating_mul(held + files.len() - analysed);
+        // A model takes several times the bytes of its source.
+        (bytes <= HELD_BYTES || in_the_end <= HELD_BYTES_OF_A_WHOLE_RUN)
+            && settings.memory_ceiling.admits(bytes * 32)
+    };
     let (mut survey, mut bytes) = (Survey::default(), 0);
     let mut last_stream = None;
     in_order(
@@ -104,7 +108,7 @@ fn survey(
             }
             bytes += reports.iter().map(weight).sum::<usize>();
             survey.held.push(reports);
-            if !fits(bytes) {
+            if !fits(bytes, survey.held.len(), survey.analysed) {
                 let last =
                     last_stream.get_or_insert_with(|| files.iter().rposition(File::is_stream));
                 is_full.store(last.is_none_or(|it| it < survey.analysed), Relaxed);

@@ -29,3 +29,6 @@ pub const CALLS_FOLLOWED: usize = 20_000_000;
 
 /// The bytes of source whose reports wait for the end of a run. Later files are read twice instead.
 pub const HELD_BYTES: usize = 4 << 20;
+
+/// More wait while all the files are expected to fit in this, which spares a thousand models that.
+pub const HELD_BYTES_OF_A_WHOLE_RUN: usize = 64 << 20;

@@ -172,7 +172,7 @@ impl<'a> Runs<'a> {
                 .take_if(|target| *target == step)
                 .zip(homeward.as_ref())
             {
-                schedule = Schedule::new(Policy::Ranked(ranks), ranks.len());
+                schedule = Schedule::new(Policy::Straight(ranks), ranks.len());
                 schedule.offer(self.cursor.enabled(), &mut self.rng);
             }
             schedule.offer(self.cursor.newly_enabled(), &mut self.rng);

@@ -18,6 +18,8 @@ pub(super) enum Policy<'a> {
     /// The least often fired first, so that no loop holds the run, and then the lowest number in a
     /// table indexed by transition.
     Ranked(&'a [u32]),
+    /// By such a table alone, so that a stray token is not led through all that has not yet fired.
+    Straight(&'a [u32]),
 }
 
 pub(super) struct Schedule<'a> {
@@ -52,6 +54,7 @@ impl<'a> Schedule<'a> {
                 Policy::Uniform => return,
                 Policy::OldestFirst => self.clock.into(),
                 Policy::NewestFirst => (!self.clock).into(),
+                Policy::Straight(ranks) => ranks[transition.index()].into(),
                 Policy::Ranked(ranks) => {
                     u64::from(self.times_fired[transition.index()]) << 32
                         | u64::from(ranks[transition.index()])
