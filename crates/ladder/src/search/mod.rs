@@ -18,7 +18,7 @@ pub use outlook::hopeless_places;
 use joinwise_engine::Diagrams;
 use joinwise_net::effort::Effort;
 use joinwise_net::effort::ladder::{
-    FIRST_ROUND_PASSES, REFUTING_ROUNDS, REFUTING_STEPS, ROUND_GROWTH,
+    FIRST_ROUND_PASSES, REFUTING_ROUNDS, REFUTING_STEPS, ROUND_GROWTH, STUBBORN_STEPS_PER_STATE,
 };
 use joinwise_net::{Answer, Budget, Decision, Fault, Goal, Limit, Method, Net};
 
@@ -153,7 +153,9 @@ impl Turns<'_> {
         let Some(search) = &mut self.stubborn else {
             return Ok(None);
         };
-        let mut effort = Effort::new(self.steps.saturating_mul(share), self.budget);
+        let most = (self.budget.max_states()).saturating_mul(STUBBORN_STEPS_PER_STATE);
+        let steps = self.steps.saturating_mul(share).min(most);
+        let mut effort = Effort::new(steps, self.budget);
         let resume = |_: &Budget| search.resume(&mut effort);
         let goes_on = match self
             .budget
@@ -167,7 +169,7 @@ impl Turns<'_> {
                     states,
                 }));
             }
-            Err(Limit::States) => search.states() <= self.budget.max_states(),
+            Err(Limit::States) => steps < most && search.states() <= self.budget.max_states(),
             Ok(Err(stubborn::Pass)) | Err(Limit::Memory | Limit::Tokens) => false,
             Err(limit) => return Err(limit),
         };

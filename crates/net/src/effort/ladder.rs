@@ -68,6 +68,10 @@ pub const GUIDED_ARC_WEIGHT: i64 = 64;
 /// The marking equation knows no order, so each of its solutions is tried in several.
 pub const RUNS_PER_HINT: usize = 3;
 
+/// Where states are capped, so is a turn of the stubborn search. Under many reset arcs, one set can
+/// take as long as a thousand states of the full search.
+pub const STUBBORN_STEPS_PER_STATE: u64 = 2_000;
+
 /// A set of this size is taken without a look at others, which would cost more than it saves.
 pub const SMALL_STUBBORN_SET: usize = 8;
 
