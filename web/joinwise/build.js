@@ -1,11 +1,13 @@
 // Compiles crates/wasm into generated/: its bindings, and the module itself as text, so that the
-// package loads the same way in Node, in a worker and under any bundler.
+// package loads the same way in Node, in a worker and under any bundler. It is gzipped first, since
+// base64 compresses badly.
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { gzipSync } from "node:zlib";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
@@ -43,5 +45,6 @@ async function findBindgen() {
 const [module, bindgen] = await Promise.all([compile(), findBindgen()]);
 const options = ["--omit-default-module-path", "--remove-name-section", "--experimental-reset-state-function"];
 await run(bindgen, module, "--target", "web", ...options, "--out-dir", GENERATED, "--out-name", "bindings");
-writeFileSync(join(GENERATED, "module.js"), `export default "${readFileSync(join(GENERATED, "bindings_bg.wasm"), "base64")}";\n`);
+const packed = gzipSync(readFileSync(join(GENERATED, "bindings_bg.wasm")), { level: 9 });
+writeFileSync(join(GENERATED, "module.js"), `export default "${packed.toString("base64")}";\n`);
 writeFileSync(join(GENERATED, "module.d.ts"), "declare const base64: string;\nexport default base64;\n");

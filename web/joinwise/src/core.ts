@@ -1,5 +1,7 @@
 // Starts the WebAssembly module, and replaces it when a call has left it large or broken.
 
+import { gunzipSync } from "fflate";
+
 import * as bindings from "../generated/bindings.js";
 import base64 from "../generated/module.js";
 
@@ -12,7 +14,7 @@ function moduleBytes(): Uint8Array<ArrayBuffer> {
   const characters = atob(base64);
   const bytes = new Uint8Array(characters.length);
   for (let index = 0; index < bytes.length; index += 1) bytes[index] = characters.charCodeAt(index);
-  return bytes;
+  return new Uint8Array(gunzipSync(bytes));
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;
