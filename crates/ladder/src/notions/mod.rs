@@ -1,4 +1,4 @@
-//! The notions of soundness that no single [`Goal`](joinwise_net::Goal) states.
+//! The notions of soundness that no single [`Goal`] states.
 //!
 //! Each takes a classical goal, whose final markings are exact.
 
