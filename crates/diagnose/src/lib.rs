@@ -9,8 +9,6 @@ mod decide;
 mod explain;
 mod explore;
 pub mod findings;
-#[cfg(test)]
-mod fixtures;
 pub mod joins;
 mod notions;
 mod probes;

@@ -19,8 +19,6 @@ mod chart;
 mod context;
 mod cost;
 mod describe;
-#[cfg(test)]
-mod fixtures;
 mod matching;
 mod operation;
 mod patch;

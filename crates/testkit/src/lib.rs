@@ -7,6 +7,7 @@ pub mod conversations;
 pub mod edits;
 pub mod families;
 pub mod giants;
+pub mod models;
 pub mod naive;
 pub mod nets;
 pub mod route_interpreter;

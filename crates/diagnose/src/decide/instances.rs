@@ -41,10 +41,10 @@ mod tests {
     use joinwise_net::Budget;
     use joinwise_testkit::blocks::Nesting;
     use joinwise_testkit::charts::{Chart, Pattern};
+    use joinwise_testkit::models::model;
 
     use super::{Question, by_joins};
     use crate::Strategy;
-    use crate::fixtures::model;
 
     #[test]
     fn instances_give_a_graph_either_verdict_and_prove_no_process_sound() {

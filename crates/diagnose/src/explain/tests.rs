@@ -9,12 +9,12 @@ use joinwise_model::{ElementId, Kind, Model, Report, Severity, Verdict};
 use joinwise_net::{Budget, Goal, Marking, Net, PlaceId, replay};
 use joinwise_testkit::blocks::{self, Nesting};
 use joinwise_testkit::charts::{self, Chart};
+use joinwise_testkit::models::{model, net};
 use joinwise_testkit::naive::{Graph, Truth};
 use joinwise_testkit::{cases, edits};
 
 use super::{coverability, explain, scenarios};
 use crate::Strategy;
-use crate::fixtures::{model, net};
 
 fn explained(model: &Arc<Model>) -> Report {
     explain(model, Strategy::Ladder, &ReadOptions::default())

@@ -7,10 +7,10 @@ use joinwise_formats::ReadOptions;
 use joinwise_formats::export::short_circuited;
 use joinwise_model::{Model, Notions, ShortCircuit, Verdict};
 use joinwise_net::Budget;
+use joinwise_testkit::models::model;
 use joinwise_testkit::naive::Truth;
 use joinwise_testkit::{cases, families, nets};
 
-use crate::fixtures::model;
 use crate::{Strategy, check, explain};
 
 fn workflow_nets(count: u64) -> impl Iterator<Item = (u64, Arc<Model>)> {
@@ -96,7 +96,7 @@ fn explain_tells_the_notions_and_the_short_circuit_as_plain_searches_do() {
 
 #[test]
 fn an_accepted_useless_transition_hides_no_other() {
-    let mut net = Model::clone(&crate::fixtures::net(&[
+    let mut net = Model::clone(&joinwise_testkit::models::net(&[
         "begin: i > a",
         "finish: a > o",
         "divert: a > b",

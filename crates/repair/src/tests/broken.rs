@@ -10,11 +10,11 @@ use joinwise_model::{Connector, ElementId, Model, Shape};
 use joinwise_net::{Answer, Budget};
 use joinwise_testkit::blocks::{self, Nesting};
 use joinwise_testkit::charts::{self, Chart};
+use joinwise_testkit::models::model;
 use joinwise_testkit::{cases, families};
 use rayon::prelude::*;
 
 use super::repairs;
-use crate::fixtures::model;
 
 const SIZES: std::ops::Range<usize> = 8..30;
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use joinwise_model::{Connector, Model, Side};
+use joinwise_testkit::models::{activity, graph, model, net, process};
 use joinwise_testkit::sketches;
 
 use super::repairs;
-use crate::fixtures::{activity, graph, model, net, process};
 
 #[track_caller]
 fn assert_first(model: &Arc<Model>, description: &str) {
@@ -77,7 +77,7 @@ fn a_message_that_may_not_come_is_sent_on_the_other_path_too() {
     let model = model("quote.bpmn", text);
     assert_first(&model, sending);
     let repaired = repairs(&model).unwrap().remove(0).repaired_text;
-    let repaired = crate::fixtures::model("quote.bpmn", &repaired);
+    let repaired = joinwise_testkit::models::model("quote.bpmn", &repaired);
     assert_eq!(repaired.remarks, [], "the new flow is read as it is drawn");
 }
 

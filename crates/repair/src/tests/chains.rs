@@ -2,11 +2,11 @@
 
 use joinwise_formats::ReadOptions;
 use joinwise_model::{Connector, Side};
+use joinwise_testkit::models::graph;
 
 use crate::chain::Chain;
 use crate::context::Context;
 use crate::describe;
-use crate::fixtures::graph;
 use crate::operation::Operation;
 
 /// It makes `x` parallel, gives `m` a new join for `a` and `b`, and then one for that and `c`.

@@ -10,11 +10,11 @@ use joinwise_net::{Fault, Limit, Run, replay};
 use joinwise_testkit::blocks::{self, Nesting};
 use joinwise_testkit::charts::{self, Chart};
 use joinwise_testkit::collaborations::Collaboration;
+use joinwise_testkit::models::{net, process};
 use joinwise_testkit::naive::Truth;
 use joinwise_testkit::{cases, edits, families, routes};
 
 use super::check_accepting;
-use crate::fixtures::{net, process};
 use crate::{Strategy, findings};
 
 /// "deadlock@join".

@@ -4,10 +4,10 @@ use fastrand::Rng;
 use joinwise_formats::ReadOptions;
 use joinwise_model::{Kind, Report, Verdict};
 use joinwise_net::TransitionId;
+use joinwise_testkit::models::model;
 use joinwise_testkit::route_interpreter::Behaviour;
 use joinwise_testkit::routes::{self, Step};
 
-use crate::fixtures::model;
 use crate::{Strategy, check};
 
 fn checked(route: &Step, strategy: Strategy) -> Report {

@@ -7,9 +7,9 @@ use joinwise_testkit::blocks::Nesting;
 use joinwise_testkit::cases;
 use joinwise_testkit::charts::Pattern::{Choice, Gather, Inclusive, Overlap, Parallel, Sequence};
 use joinwise_testkit::charts::{Chart, Pattern};
+use joinwise_testkit::models::{activity, model, process};
 
 use super::{diagnosis, summary};
-use crate::fixtures::{activity, model, process};
 use crate::joins::{Declined, diagnose};
 
 const LOOP_FREE: &[Pattern] = &[Sequence, Choice, Parallel, Overlap, Inclusive, Gather];

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use joinwise_model::{Kind, Model, Nesting, Severity};
 use joinwise_net::{Budget, Limit};
+use joinwise_testkit::models::graph;
 
 use super::{diagnosis, summary};
-use crate::fixtures::graph;
 use crate::joins::{Declined, diagnose};
 
 fn pairs(model: &Model, strong: bool) -> Vec<String> {

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 use joinwise_model::{ElementId, Kind, Model, Severity};
 use joinwise_net::{Budget, replay};
+use joinwise_testkit::models::model;
 use joinwise_testkit::{cases, naive::Truth};
 
 use super::listing::{Listed, Sketch};
 use super::{diagnosis, summary};
-use crate::fixtures::model;
 use crate::joins::{CompletingRuns, Declined, Demand, linear_program, proves_sound};
 
 fn generated(count: u64) -> impl Iterator<Item = (Sketch, Arc<Model>)> {

@@ -1,13 +1,14 @@
-//! What the tests share.
+//! Sketches and other texts, read into models.
 
 use std::sync::Arc;
 
 use joinwise_formats::{ReadOptions, read};
 use joinwise_model::Model;
-use joinwise_testkit::sketches;
+
+use crate::sketches;
 
 #[track_caller]
-pub(crate) fn model(name: &str, text: &str) -> Arc<Model> {
+pub fn model(name: &str, text: &str) -> Arc<Model> {
     match read(name, text.as_bytes(), &ReadOptions::default()).remove(0) {
         Ok(model) => Arc::new(model),
         Err(rejection) => panic!("{}\n{text}", rejection.finding.message),
@@ -15,21 +16,21 @@ pub(crate) fn model(name: &str, text: &str) -> Arc<Model> {
 }
 
 #[track_caller]
-pub(crate) fn graph(statements: &str) -> Arc<Model> {
+pub fn graph(statements: &str) -> Arc<Model> {
     model("graph.dot", &sketches::graph(statements))
 }
 
 #[track_caller]
-pub(crate) fn net(transitions: &[&str]) -> Arc<Model> {
+pub fn net(transitions: &[&str]) -> Arc<Model> {
     model("net.tpn", &sketches::net(transitions))
 }
 
 #[track_caller]
-pub(crate) fn process(nodes: &str, flows: &str) -> Arc<Model> {
+pub fn process(nodes: &str, flows: &str) -> Arc<Model> {
     model("process.bpmn", &sketches::process(nodes, flows))
 }
 
 #[track_caller]
-pub(crate) fn activity(nodes: &str, flows: &str) -> Arc<Model> {
+pub fn activity(nodes: &str, flows: &str) -> Arc<Model> {
     model("activity.uml", &sketches::activity(nodes, flows))
 }
