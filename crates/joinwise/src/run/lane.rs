@@ -3,12 +3,13 @@
 //! Analyses stop themselves at their limits. The watch is for what cannot: a read from a pipe that
 //! stays silent, a call into a library, or freeing gigabytes.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use joinwise_model::Report;
-use joinwise_net::Limit;
+use joinwise_net::{Budget, Limit};
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use super::job::{self, Analysis, Settings};
@@ -32,6 +33,12 @@ pub(crate) struct Lane<'a> {
     pub watches_memory: bool,
 }
 
+/// The watch sleeps on the end alone: a report that woke it would take the core from its worker.
+struct Job {
+    reports: mpsc::Receiver<Report>,
+    end: mpsc::Receiver<Infallible>,
+}
+
 impl<'a> Lane<'a> {
     pub fn new(settings: &'a Arc<Settings>, analysis: &'a Analysis, threads: usize) -> Self {
         Self {
@@ -48,7 +55,8 @@ impl<'a> Lane<'a> {
         let Some(pool) = self.pool.take().or_else(|| self.new_pool()) else {
             return vec![job::stopped(file, Limit::Memory, &self.settings.budget())];
         };
-        let (sender, receiver) = mpsc::channel();
+        let (sender, reports) = mpsc::channel();
+        let (running, end) = mpsc::channel();
         let (owned_file, settings, analysis) = (
             file.clone(),
             Arc::clone(self.settings),
@@ -58,23 +66,15 @@ impl<'a> Lane<'a> {
         pool.spawn(move || {
             job::run(&owned_file, &settings, &analysis, &mut |report| {
                 drop(sender.send(report))
-            })
+            });
+            drop(running);
         });
-        let mut reports = Vec::new();
-        loop {
-            let budget = self.settings.budget();
-            match self.watch(&receiver) {
-                Ok(Some(report)) => reports.push(report),
-                Ok(None) => {
-                    self.pool = Some(pool);
-                    return reports;
-                }
-                Err(limit) => {
-                    reports.push(job::stopped(file, limit, &budget));
-                    return reports;
-                }
-            }
+        let mut received = Vec::new();
+        match self.watch(&Job { reports, end }, &mut received) {
+            Ok(()) => self.pool = Some(pool),
+            Err((limit, budget)) => received.push(job::stopped(file, limit, &budget)),
         }
+        received
     }
 
     /// Only its first worker is started.
@@ -91,33 +91,47 @@ impl<'a> Lane<'a> {
         pool.build().ok()
     }
 
-    /// The next report, or `None` after the file's last.
-    fn watch(&mut self, reports: &mpsc::Receiver<Report>) -> Result<Option<Report>, Limit> {
-        let started = Instant::now();
+    /// Receives all of the job's reports, or gives the limit and the budget of the model that is given up.
+    fn watch(&mut self, job: &Job, received: &mut Vec<Report>) -> Result<(), (Limit, Budget)> {
+        let (mut started, mut budget) = (Instant::now(), self.settings.budget());
         let mut interrupted_at = None;
         loop {
-            match reports.recv_timeout(WATCH_INTERVAL) {
-                Ok(report) => return Ok(Some(report)),
-                Err(RecvTimeoutError::Disconnected) => return Ok(None),
-                Err(RecvTimeoutError::Timeout) => {}
-            }
-            self.settings.control.mark_slow();
-            self.unstarted
-                .drain(..)
-                .try_for_each(start)
-                .map_err(|_| Limit::Memory)?;
-            if started.elapsed().saturating_sub(GRACE) > self.settings.timeout {
-                return Err(Limit::Time);
-            }
-            if self.watches_memory && self.settings.is_well_past_memory() {
-                return Err(Limit::Memory);
-            }
-            if self.settings.control.is_cancelled()
-                && interrupted_at.get_or_insert_with(Instant::now).elapsed() > GRACE
-            {
-                return Err(Limit::Interrupted);
+            let has_ended = job.end.recv_timeout(WATCH_INTERVAL) != Err(RecvTimeoutError::Timeout);
+            let before = received.len();
+            received.extend(job.reports.try_iter());
+            if has_ended {
+                return Ok(());
+            } else if received.len() > before {
+                (started, budget, interrupted_at) = (Instant::now(), self.settings.budget(), None);
+            } else if let Err(limit) = self.attend(started, &mut interrupted_at) {
+                return Err((limit, budget));
             }
         }
+    }
+
+    /// Gives a slow model its other threads, and holds it to its limits.
+    fn attend(
+        &mut self,
+        started: Instant,
+        interrupted_at: &mut Option<Instant>,
+    ) -> Result<(), Limit> {
+        self.settings.control.mark_slow();
+        self.unstarted
+            .drain(..)
+            .try_for_each(start)
+            .map_err(|_| Limit::Memory)?;
+        if started.elapsed().saturating_sub(GRACE) > self.settings.timeout {
+            return Err(Limit::Time);
+        }
+        if self.watches_memory && self.settings.is_well_past_memory() {
+            return Err(Limit::Memory);
+        }
+        if self.settings.control.is_cancelled()
+            && interrupted_at.get_or_insert_with(Instant::now).elapsed() > GRACE
+        {
+            return Err(Limit::Interrupted);
+        }
+        Ok(())
     }
 }
 
