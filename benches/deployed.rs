@@ -1,32 +1,36 @@
 //! Deployed BPMN: the cost of its warnings beside release 0.1.0, and the memory of a large run.
 
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
 
 use crate::harness::{Bench, Table, mebibytes, ratio, seconds, target};
 
+const RUNS: usize = 100;
 const FILES: usize = 20_000;
 
 pub fn against_release(bench: &Bench) -> Result<()> {
     let Some(folder) = bench.corpus("deployed") else {
         return Ok(());
     };
-    let ours = bench
-        .joinwise("check")
-        .arg(&folder)
-        .best_of(30)?
-        .succeeded()?;
+    let release = bench.peer("joinwise-0.1.0");
+    let jobs = std::iter::once(bench.joinwise("check"))
+        .chain(release.map(|release| bench.job(release, "check")));
+    let mut best: Vec<_> = jobs.map(|job| (job.arg(&folder), Duration::MAX)).collect();
+    // They take turns, so that both meet the same machine.
+    for _ in 0..RUNS {
+        for (job, time) in &mut best {
+            *time = job.run()?.succeeded()?.wall.min(*time);
+        }
+    }
+    let ours = best[0].1;
     let table = Table::new(&["one check of the folder", "time", "ratio"]);
-    table.row(&["joinwise".to_owned(), seconds(ours.wall), String::new()]);
-    if let Some(release) = bench.peer("joinwise-0.1.0") {
-        let theirs = bench
-            .job(release, "check")
-            .arg(&folder)
-            .best_of(30)?
-            .succeeded()?;
-        let factor = ours.wall.div_duration_f64(theirs.wall);
+    table.row(&["joinwise".to_owned(), seconds(ours), String::new()]);
+    if let Some(&(_, theirs)) = best.get(1) {
+        let factor = ours.div_duration_f64(theirs);
         table.row(&[
             "0.1.0".to_owned(),
-            seconds(theirs.wall),
+            seconds(theirs),
             target(ratio(factor), factor <= 1.3),
         ]);
     }
