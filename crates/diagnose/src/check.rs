@@ -84,7 +84,8 @@ fn judge(
 
 fn describe(model: &Model, goal: &Goal, fault: &Fault, budget: &Budget, report: &mut Report) {
     let states = SECOND_LOOK / (model.net.transition_count() as u64).max(1);
-    let survey = (states > 1 && !model.mixes_rounds())
+    let is_infinite = matches!(fault, Fault::Unbounded { .. });
+    let survey = (states > 1 && !is_infinite && !model.mixes_rounds())
         .then(|| joinwise_engine::survey(&model.net, goal, &budget.capped(states)));
     // A loop that gains tokens is the cause of the tokens that are left over.
     let mut known = survey.iter().flat_map(|survey| &survey.faults);
