@@ -50,10 +50,14 @@ impl Text {
 
     /// Within `width`, or up to half as much again where that keeps words whole and lines few.
     pub fn wrap_loosely(label: &str, font_size: f64, width: f64) -> Self {
-        let texts = [1.0, 1.25, 1.5].map(|stretch| Self::wrap(label, font_size, width * stretch));
-        let best = texts
-            .into_iter()
-            .min_by_key(|text| (text.splits_a_word, text.lines.len().max(3)));
+        const FEW_LINES: usize = 3;
+        let flaws = |text: &Self| (text.splits_a_word, text.lines.len().max(FEW_LINES));
+        let narrow = Self::wrap(label, font_size, width);
+        if flaws(&narrow) == (false, FEW_LINES) {
+            return narrow;
+        }
+        let wider = [1.25, 1.5].map(|stretch| Self::wrap(label, font_size, width * stretch));
+        let best = std::iter::once(narrow).chain(wider).min_by_key(flaws);
         best.unwrap_or_default()
     }
 
