@@ -71,8 +71,8 @@ impl<'a> Lane<'a> {
         });
         let mut received = Vec::new();
         match self.watch(&Job { reports, end }, &mut received) {
-            Ok(()) => self.pool = Some(pool),
-            Err((limit, budget)) => received.push(job::stopped(file, limit, &budget)),
+            None => self.pool = Some(pool),
+            Some((limit, budget)) => received.push(job::stopped(file, limit, &budget)),
         }
         received
     }
@@ -92,7 +92,7 @@ impl<'a> Lane<'a> {
     }
 
     /// Receives all of the job's reports, or gives the limit and the budget of the model that is given up.
-    fn watch(&mut self, job: &Job, received: &mut Vec<Report>) -> Result<(), (Limit, Budget)> {
+    fn watch(&mut self, job: &Job, received: &mut Vec<Report>) -> Option<(Limit, Budget)> {
         let (mut started, mut budget) = (Instant::now(), self.settings.budget());
         let mut interrupted_at = None;
         loop {
@@ -100,11 +100,11 @@ impl<'a> Lane<'a> {
             let before = received.len();
             received.extend(job.reports.try_iter());
             if has_ended {
-                return Ok(());
+                return None;
             } else if received.len() > before {
                 (started, budget, interrupted_at) = (Instant::now(), self.settings.budget(), None);
             } else if let Err(limit) = self.attend(started, &mut interrupted_at) {
-                return Err((limit, budget));
+                return Some((limit, budget));
             }
         }
     }
