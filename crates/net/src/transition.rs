@@ -75,6 +75,11 @@ impl Transition {
         self.inputs.iter().chain(&self.reads).copied()
     }
 
+    /// No token must be present for it to fire.
+    pub fn needs_nothing(&self) -> bool {
+        self.needs().next().is_none()
+    }
+
     /// The weight of the arc from `place`, or 0. The transition must be normalized.
     pub fn takes(&self, place: PlaceId) -> Tokens {
         weight_in(&self.inputs, place)

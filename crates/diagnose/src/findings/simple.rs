@@ -50,8 +50,7 @@ pub(crate) fn lead_with_simple_causes(model: &Model, goal: &Goal, findings: &mut
 /// A transition that needs nothing and gives something can fire for ever.
 fn without_input(model: &Model, goal: &Goal) -> Option<Finding> {
     let net = &model.net;
-    let is_free =
-        |&step: &TransitionId| net[step].needs().next().is_none() && !net[step].outputs.is_empty();
+    let is_free = |&step: &TransitionId| net[step].needs_nothing() && !net[step].outputs.is_empty();
     let free: Vec<TransitionId> = net.transitions().filter(is_free).collect();
     let (run, cycle) = (Run::default(), vec![*free.first()?]);
     let mut finding = super::unbounded(model, &run, &cycle);
@@ -80,7 +79,7 @@ fn without_input(model: &Model, goal: &Goal) -> Option<Finding> {
 
 /// Nothing ever puts a token into a loose part in which every transition needs one.
 fn cut_off(model: &Model, goal: &Goal, loose: &[Part]) -> Option<Finding> {
-    let needs_a_token = |&step: &TransitionId| model.net[step].needs().next().is_some();
+    let needs_a_token = |&step: &TransitionId| !model.net[step].needs_nothing();
     let idle = loose.iter().filter(|part| part.iter().all(needs_a_token));
     let elements = steps_of(model, idle.flatten().copied());
     if elements.is_empty() || goal.must_fire.len() < model.net.transition_count() {

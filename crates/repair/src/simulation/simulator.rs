@@ -61,7 +61,7 @@ impl<'a> Simulator<'a> {
         }
         let keys: Vec<u64> = origins.steps.iter().map(|it| fingerprint(&it.id)).collect();
         let is_safe = |place| all_safe || goal.safe.contains(place);
-        let needs_nothing = |&step: &TransitionId| net[step].needs().next().is_none();
+        let needs_nothing = |&step: &TransitionId| net[step].needs_nothing();
         Some(Self {
             net,
             goal,

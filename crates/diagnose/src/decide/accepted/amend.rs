@@ -92,7 +92,10 @@ impl Amendments {
         place: PlaceId,
         reached: Tokens,
     ) -> Result<(), Limit> {
-        let mut free = net.producers(place).iter().filter(|&&it| is_free(net, it));
+        let mut free = net
+            .producers(place)
+            .iter()
+            .filter(|&&it| net[it].needs_nothing());
         if free.any(|&step| net[step].outputs != [(place, 1)]) {
             return Err(Limit::Infinite(place));
         }
@@ -135,7 +138,7 @@ impl Amendments {
         let done = builder.place();
         let count = builder.place_count();
         let exit = |guards: Transition| guards.resetting(net.places()).giving([done]);
-        for step in net.transitions().filter(|&step| is_free(net, step)) {
+        for step in net.transitions().filter(|&step| net[step].needs_nothing()) {
             builder[step].inhibitors.push((done, 1));
         }
         for guards in &self.ends {
@@ -173,7 +176,11 @@ impl Amendments {
             |&(&place, &most): &(&PlaceId, &Tokens)| net.capacity(place).is_none_or(|it| it > most);
         for (&place, &most) in self.bounds.iter().filter(is_new) {
             builder.set_capacity(place, Some(most));
-            for &step in net.producers(place).iter().filter(|&&it| !is_free(net, it)) {
+            for &step in net
+                .producers(place)
+                .iter()
+                .filter(|&&it| !net[it].needs_nothing())
+            {
                 let arcs = Transition {
                     outputs: Vec::new(),
                     ..builder[step].clone()
@@ -248,10 +255,6 @@ impl Amendments {
             }
         }
     }
-}
-
-pub(super) fn is_free(net: &Net, step: TransitionId) -> bool {
-    net[step].needs().next().is_none()
 }
 
 /// `place`, and those that its tokens can come to.

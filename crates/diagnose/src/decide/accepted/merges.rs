@@ -10,7 +10,6 @@ use joinwise_net::{
     Answer, Completion, Fault, Goal, Limit, Marking, Net, PlaceId, Transition, TransitionId, replay,
 };
 
-use super::amend::is_free;
 use super::{Ledger, Stop};
 use crate::decide::Question;
 use crate::findings;
@@ -76,7 +75,7 @@ fn gated(net: &Net, goal: &Goal, gates: &Gates) -> (Net, Goal) {
         }
     }
     let count = builder.place_count();
-    for step in net.transitions().filter(|&step| is_free(net, step)) {
+    for step in net.transitions().filter(|&step| net[step].needs_nothing()) {
         builder[step].reads.push((running, 1));
     }
     builder.transition(Transition::between([running], []).resetting((0..count).map(PlaceId::new)));
