@@ -14,7 +14,7 @@ function moduleBytes(): Uint8Array<ArrayBuffer> {
   const characters = atob(base64);
   const bytes = new Uint8Array(characters.length);
   for (let index = 0; index < bytes.length; index += 1) bytes[index] = characters.charCodeAt(index);
-  return new Uint8Array(gunzipSync(bytes));
+  return gunzipSync(bytes);
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;
