@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Folder, Outcome, command};
+use crate::support::{Folder, Outcome, SOUND_NET, command};
 
 const SAMPLE_FOLDERS: [&str; 5] = [
     "examples",
@@ -151,4 +151,26 @@ fn every_kind_of_finding_is_documented() {
             kind.name()
         );
     }
+}
+
+/// pre-commit adds the staged files that `files` matches, unless `pass_filenames` is false.
+#[test]
+fn the_hooks_of_the_manual_pass_beside_a_readme() {
+    let page = include_str!("../../docs/ci.md");
+    let hooks: Vec<_> = page
+        .split("```")
+        .filter(|it| it.contains("files: ^models/"))
+        .collect();
+    assert!(!hooks.is_empty());
+    for hook in hooks {
+        assert!(
+            hook.contains("pass_filenames: false") && hook.contains("args: [models]"),
+            "{hook}"
+        );
+    }
+    let folder = Folder::with(&[
+        ("models/README.md", "# Models"),
+        ("models/a.tpn", SOUND_NET),
+    ]);
+    assert_eq!(folder.joinwise("check models").code, 0);
 }

@@ -1,17 +1,14 @@
 //! Settings, levels and baselines.
 
-use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-
 use serde_json::Value;
 
 use crate::support::{
-    DEADLOCKING_NET, Folder, Outcome, SOUND_NET, command, joinwise, parallel_net, report_on,
+    DEADLOCKING_NET, Folder, Outcome, SOUND_NET, command, parallel_net, report_on,
 };
 
-const ORDER: &str = include_str!("../released/0.1.0/models/order.bpmn");
-const WARNED_ROUTE: &str = r#"<route name="r"><task name="pay" address="a" colour="red"/></route>"#;
+pub const ORDER: &str = include_str!("../released/0.1.0/models/order.bpmn");
+pub const WARNED_ROUTE: &str =
+    r#"<route name="r"><task name="pay" address="a" colour="red"/></route>"#;
 
 /// A choice of branches `a` and `b`. Each that is named runs a choice into a parallel join.
 fn branches(faulty: &[&str]) -> String {
@@ -28,10 +25,6 @@ fn branches(faulty: &[&str]) -> String {
         branch("a"),
         branch("b")
     )
-}
-
-fn write(folder: &Folder, name: &str, content: &str) {
-    fs::write(folder.path().join(name), content).expect("the folder is writable");
 }
 
 fn code_with(settings: &str, arguments: &str) -> i32 {
@@ -68,12 +61,11 @@ fn a_team_adopts_it_in_three_commands_and_then_sees_only_the_new_fault() {
     let below = Outcome::of(command(&folder.path().join("models"), "check ."), "");
     assert_eq!(below.code, 0, "{}", below.stderr);
 
-    write(
-        &folder,
+    folder.write(
         "models/order.bpmn",
         &format!("\n\n{}", ORDER.replace("\"Ship\"", "\"Send\"")),
     );
-    write(&folder, "models/two.dot", &branches(&["a", "b"]));
+    folder.write("models/two.dot", &branches(&["a", "b"]));
     for arguments in [
         "check . --only-failures",
         "check . --only-failures -v",
@@ -194,10 +186,10 @@ fn what_git_ignores_is_skipped_once_there_are_settings_unless_it_is_named() {
         ("a.tpn", SOUND_NET),
     ]);
     assert_eq!(folder.joinwise("check .").code, 1);
-    write(&folder, "joinwise.toml", "");
+    folder.write("joinwise.toml", "");
     assert_eq!(folder.joinwise("check .").code, 0);
     assert_eq!(folder.joinwise("check out/bad.tpn").code, 1);
-    write(&folder, "joinwise.toml", "gitignore = false");
+    folder.write("joinwise.toml", "gitignore = false");
     assert_eq!(folder.joinwise("check .").code, 1);
 }
 
@@ -263,9 +255,8 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
     let folder = Folder::with(&[("order.bpmn", ORDER)]);
     folder.joinwise("check . --write-baseline b.json");
     let as_on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    write(&folder, "b.json", &as_on_windows(&folder.read("b.json")));
-    write(
-        &folder,
+    folder.write("b.json", &as_on_windows(&folder.read("b.json")));
+    folder.write(
         "joinwise.toml",
         &as_on_windows("# known\nbaseline = 'b.json'\n"),
     );
@@ -280,8 +271,7 @@ fn an_entry_that_matches_nothing_gets_one_note() {
         ("z.json", "{}"),
     ]);
     folder.joinwise("check . --write-baseline .known");
-    write(
-        &folder,
+    folder.write(
         "joinwise.toml",
         "[[allow]]\nfile = '*'\nkind = 'deadlock'\nreason = 'known'",
     );
@@ -297,7 +287,7 @@ fn an_entry_that_matches_nothing_gets_one_note() {
         ),
         (0, 0)
     );
-    write(&folder, "a.dot", &branches(&[]));
+    folder.write("a.dot", &branches(&[]));
     assert_eq!(
         (
             notes("check ."),
@@ -367,8 +357,8 @@ fn each_format_tells_what_is_new_and_what_is_accepted() {
     let hostile = ORDER.replace("\"Ship\"", "\"&lt;b&gt;100%&#10;::stop\"");
     let folder = Folder::with(&[("old.bpmn", ORDER)]);
     folder.joinwise("check . --write-baseline .known");
-    write(&folder, "a,b.bpmn", &hostile);
-    write(&folder, "new.bpmn", ORDER);
+    folder.write("a,b.bpmn", &hostile);
+    folder.write("new.bpmn", ORDER);
     let print = |format| {
         folder
             .joinwise(&format!("check . --baseline .known --format {format}"))
@@ -428,93 +418,4 @@ fn the_totals_of_a_folder_end_with_its_warnings() {
         folder.joinwise("check . --only-failures").stdout,
         "2 models: 2 sound, 2 warnings\n"
     );
-}
-
-#[test]
-fn what_init_suggests_can_be_switched_on() {
-    let folder = Folder::with(&[
-        ("order.bpmn", ORDER),
-        ("a.xrl", WARNED_ROUTE),
-        ("a.tpn", SOUND_NET),
-    ]);
-    folder.joinwise("init");
-    let draft = folder.read("joinwise.toml");
-    let is_setting = |line: &&str| line.contains(" = ") || line.contains("[[");
-    let switched_on = draft
-        .lines()
-        .map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line));
-    write(
-        &folder,
-        "joinwise.toml",
-        &switched_on.collect::<Vec<_>>().join("\n"),
-    );
-    assert!(
-        draft.contains("# executable = true") && draft.contains("# deadlock = \"warn\""),
-        "{draft}"
-    );
-    assert_eq!(folder.joinwise("check a.tpn").code, 0);
-}
-
-#[test]
-fn the_schema_in_the_repository_is_the_one_that_init_prints() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/joinwise.schema.json");
-    let schema = joinwise("init --schema").stdout;
-    if std::env::var_os("JOINWISE_BLESS").is_some() {
-        fs::write(path, &schema).unwrap();
-    }
-    assert_eq!(fs::read_to_string(path).unwrap(), schema);
-}
-
-#[test]
-fn watch_checks_again_only_what_is_saved() {
-    let folder = Folder::with(&[("a.tpn", SOUND_NET), ("b.tpn", SOUND_NET)]);
-    let mut watch = command(folder.path(), "check . --watch --format json");
-    let mut child = watch
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    let mut told = lines.map(|line| {
-        let report: Value = serde_json::from_str(&line.unwrap()).unwrap();
-        format!(
-            "{} {}",
-            &report["file"].as_str().unwrap()[2..],
-            report["passed"]
-        )
-    });
-    let mut seen: Vec<_> = told.by_ref().take(2).collect();
-    for (name, content) in [("b.tpn", DEADLOCKING_NET), ("c.tpn", SOUND_NET)] {
-        write(&folder, "draft", content);
-        fs::rename(folder.path().join("draft"), folder.path().join(name)).unwrap();
-        seen.extend(told.next());
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!(
-        seen,
-        ["a.tpn true", "b.tpn true", "b.tpn false", "c.tpn true"]
-    );
-}
-
-/// pre-commit adds the staged files that `files` matches, unless `pass_filenames` is false.
-#[test]
-fn the_hooks_of_the_manual_pass_beside_a_readme() {
-    let page = include_str!("../../docs/ci.md");
-    let hooks: Vec<_> = page
-        .split("```")
-        .filter(|it| it.contains("files: ^models/"))
-        .collect();
-    assert!(!hooks.is_empty());
-    for hook in hooks {
-        assert!(
-            hook.contains("pass_filenames: false") && hook.contains("args: [models]"),
-            "{hook}"
-        );
-    }
-    let folder = Folder::with(&[
-        ("models/README.md", "# Models"),
-        ("models/a.tpn", SOUND_NET),
-    ]);
-    assert_eq!(folder.joinwise("check models").code, 0);
 }

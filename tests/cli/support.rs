@@ -76,12 +76,16 @@ impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(TempDir::new().expect("a scratch folder can be made"));
         for (name, content) in files {
-            let path = folder.path().join(name);
-            std::fs::create_dir_all(path.parent().expect("it is inside the folder"))
-                .expect("the folder is writable");
-            std::fs::write(path, content).expect("the folder is writable");
+            folder.write(name, content);
         }
         folder
+    }
+
+    pub fn write(&self, name: &str, content: &str) {
+        let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().expect("it is inside the folder"))
+            .expect("the folder is writable");
+        std::fs::write(path, content).expect("the folder is writable");
     }
 
     pub fn path(&self) -> &Path {
